@@ -85,6 +85,8 @@ export function parseConnectionString(text: string): ParsedConnectionString {
     notes.push('Strict encryption always checks the certificate, even when told to trust it.');
   } else if (profile.serverCertificate && profile.trustServerCertificate) {
     notes.push('Server Certificate is not checked, because Trust Server Certificate is set.');
+  } else if (profile.serverCertificate && profile.encrypt === 'Optional') {
+    notes.push('Server Certificate may go unchecked, because Encrypt is Optional.');
   }
 
   const password = values.get('Password');
@@ -109,6 +111,10 @@ function wellFormedPairs(text: string): Pair[] {
   if (text.length > MAX_LENGTH) {
     const problem = `The connection string is longer than ${MAX_LENGTH} characters.`;
     throw new ExplainedError('input', problem, 'Check what was pasted.');
+  }
+  if (/^jdbc:/i.test(text)) {
+    const nextStep = 'Replace jdbc:sqlserver:// with Server=, and keep the rest.';
+    throw new ExplainedError('input', 'This is a JDBC address.', nextStep);
   }
   const pairs = splitPairs(text);
   const fault = pairs.find((pair) => pair.fault)?.fault;

@@ -25,9 +25,9 @@ export function instanceNotFound(profile: Profile, cause?: unknown): ConnectErro
   const { host, instance } = addressOf(profile);
   return new ConnectError(
     'name-not-found',
-    `SQL Server Browser on ${host} gave no port for the instance ${instance}.`,
-    'Check the instance name and that SQL Server Browser is running and reachable on UDP port ' +
-      `1434, or give the instance's port, as in ${host},1500.`,
+    `The instance ${instance} was not found on ${host}: SQL Server Browser gave no port for it.`,
+    'Check its name, and that it is running and has TCP/IP enabled. Then check that SQL Server ' +
+      `Browser answers on UDP port 1434, or give the instance's port, as in ${host},1500.`,
     { cause },
   );
 }
@@ -42,11 +42,22 @@ export function refused(profile: Profile, cause?: unknown): ConnectError {
   );
 }
 
+const LOCAL_PROTOCOLS = { lpc: 'Shared Memory', np: 'Named Pipes' };
+
 /** SqlClient tries each protocol in turn, and reports only how the last one failed. */
 export function notReached(profile: Profile): ConnectError {
+  const { protocol } = addressOf(profile);
+  if (protocol === 'lpc' || protocol === 'np') {
+    return new ConnectError(
+      'name-not-found',
+      `${describeServer(profile)} was not reached through ${LOCAL_PROTOCOLS[protocol]}.`,
+      'Check the spelling, that SQL Server is running, and that this protocol is enabled in SQL ' +
+        `Server Configuration Manager. Without ${protocol}: every protocol is tried.`,
+    );
+  }
   return new ConnectError(
     'name-not-found',
-    `${describeServer(profile)} was reached neither by TCP nor by a named pipe.`,
+    `${describeServer(profile)} was reached by no protocol.`,
     'Check the spelling, the VPN and that SQL Server is running. Put tcp: before the name to see why TCP failed.',
   );
 }
@@ -109,7 +120,7 @@ export interface CertificateProblem {
   /** Undefined when it is not known which. */
   fault?: CertificateFault;
   reason: string;
-  /** Whether installing an issuer on this computer would make any difference. */
+  /** Whether installing a root on this computer would make any difference. */
   usesSystemStore: boolean;
 }
 
@@ -135,15 +146,15 @@ function certificateAdvice(profile: Profile, problem: CertificateProblem): strin
     return "Check this computer's clock, and have the server's certificate renewed.";
   }
   if (profile.authenticationType === 'Integrated') {
-    return 'Connect by the name on the certificate, and install its issuer in Windows.';
+    return 'Connect by the name on the certificate, and install its root in Windows.';
   }
   if (fault === 'name') {
     return 'Connect by a name that it is for, or give that name in Host Name In Certificate.';
   }
   if (profile.serverCertificate) {
-    return "The file in Server Certificate is neither this certificate nor an issuer's. Ask the server's administrator for the current one.";
+    return "The file in Server Certificate is neither this certificate nor an issuer's that it leads to. A root serves only if the server sends those in between. Ask the server's administrator for its current certificate.";
   }
-  const install = usesSystemStore ? ', or install the issuer on this computer' : '';
+  const install = usesSystemStore ? ', or install its root on this computer' : '';
   return `Name a file with the certificate or its issuer's in Server Certificate${install}.`;
 }
 

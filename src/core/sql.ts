@@ -118,6 +118,9 @@ export type ConnectFailure =
 
 /** No session could be opened, so the request was never sent. */
 export class ConnectError extends ExplainedError {
+  /** What the server, the driver and the system call it. They name nothing of the user's. */
+  codes: string[] = [];
+
   constructor(
     readonly failure: ConnectFailure,
     problem: string,
@@ -184,7 +187,7 @@ export async function sendRead(
 /** The views, tables and procedures that an administrator would look into. */
 function objectsReadBy(sql: string): string {
   const names = sql.match(
-    /(?<=\b(?:FROM|JOIN|EXEC(?: @\w+ =)?) +(?:SSISDB\.)?)(?:catalog|msdb\.dbo|sys)\.\w+/g,
+    /(?<=\b(?:FROM|JOIN|EXEC(?: @\w+ =)?) +(?:SSISDB\.)?)(?:catalog|msdb\.dbo|sys)\.(?!sp_executesql)\w+/g,
   );
   return [...new Set(names)].join(', ') || 'what was asked for';
 }

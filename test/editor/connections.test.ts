@@ -302,7 +302,7 @@ test('a failure that nobody expected offers Check Connection, with a copy that i
   const copy = await until('the copy', () =>
     editor.evaluate((vscode) => vscode.env.clipboard.readText()),
   );
-  expect(copy).toMatch(/^SSIS Runner \d.*VS Code[^]*error 207/);
+  expect(copy).toMatch(/^ok +Program +SSIS Runner \d.*VS Code[^]*error 207/);
   expect(copy).not.toMatch(/sandbox|127\.0|Odd/i);
   await editor.tidy();
 });

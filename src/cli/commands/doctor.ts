@@ -1,6 +1,6 @@
 import { checkConnection } from '../../core/doctor/doctor.ts';
 import { isOk, type Finding, type State } from '../../core/doctor/finding.ts';
-import { bugReport, detailOf, findingLine, summaryOf } from '../../core/doctor/text.ts';
+import { detailOf, findingLine, summaryOf, withoutNames } from '../../core/doctor/text.ts';
 import type { Cli } from '../cli.ts';
 import { ExitCode } from '../exit-codes.ts';
 import type { Tone } from '../output.ts';
@@ -35,7 +35,7 @@ async function doctor(cli: Cli, isForReport: boolean): Promise<void> {
 
   const allOk = findings.every(isOk);
   if (isForReport) {
-    cli.output.text(bugReport(findings, `ssis ${cli.program.version()}`));
+    withoutNames(findings, `ssis ${cli.program.version()}`).forEach(print);
   } else {
     const offer = allOk ? '' : ' Add --bug-report for a copy that names nothing of yours.';
     cli.output.note(summaryOf(findings) + offer);

@@ -21,6 +21,13 @@ const BAD_CERTIFICATE = [
 ].map((result) => result | 0);
 
 export function explainFailure(profile: Profile, failure: BridgeFailure): ConnectError {
+  const explained = sortFailure(profile, failure);
+  const numbers = [...failure.errors.map(({ number }) => number), failure.systemCode];
+  explained.codes = [...new Set(numbers)].filter(Boolean).map((number) => `error ${number}`);
+  return explained;
+}
+
+function sortFailure(profile: Profile, failure: BridgeFailure): ConnectError {
   const error = failure.errors.find(({ severity }) => severity > HIGHEST_INFORMATIONAL_SEVERITY);
   const isOneOf = (codes: number[]): boolean =>
     codes.includes(failure.systemCode) || codes.includes(error?.number ?? 0);

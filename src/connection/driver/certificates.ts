@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
-import tls, { type SecureContextOptions } from 'node:tls';
+import tls, { type PeerCertificate, type SecureContextOptions } from 'node:tls';
 import { decodeText } from '../../core/decode.ts';
 import { ExplainedError, messageOf } from '../../core/errors.ts';
 import type { Profile } from '../profile.ts';
@@ -26,6 +26,18 @@ export function trustedCertificates({ serverCertificate }: Profile): SecureConte
   return getCACertificates
     ? { ca: [...getCACertificates('default'), ...getCACertificates('system')] }
     : {};
+}
+
+/** Whether the profile's file holds this very certificate. */
+export function isPinned({ serverCertificate }: Profile, { raw }: PeerCertificate): boolean {
+  const presented = new X509Certificate(raw).toString();
+  return serverCertificate !== undefined && readCertificates(serverCertificate).includes(presented);
+}
+
+/** The hosts that a certificate is for. */
+export function namesOn({ subjectaltname = '', subject }: PeerCertificate): string[] {
+  const alternatives = subjectaltname.match(/(?<=DNS:|IP Address:)[^,]+/g);
+  return alternatives ?? [subject?.CN ?? []].flat();
 }
 
 /** As PEM, which is all that TLS takes. It would pass over anything else in silence. */
@@ -55,6 +67,6 @@ function unusable(fault: string): ExplainedError {
   return new ExplainedError(
     'input',
     `The server certificate file ${fault}.`,
-    "Give the full path of the server's certificate, its issuer's or the root's, as PEM or DER (.pem, .crt or .cer).",
+    "Give the full path of the server's certificate, its issuer's or the root's, as PEM or DER (.pem, .crt or .cer). Export it from a .pfx or .p7b first.",
   );
 }

@@ -3,10 +3,11 @@ import { CancelledError, ExplainedError, messageOf } from '../../core/errors.ts'
 import { ConnectError } from '../../core/sql.ts';
 import * as failures from '../failures.ts';
 import type { Profile } from '../profile.ts';
-import { readsSystemCertificates } from './certificates.ts';
+import { namesOn, readsSystemCertificates } from './certificates.ts';
 
 /** OpenSSL's verification results, and Node's for a wrong name. */
 const CERTIFICATE_CODE = /CERT|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE|HOSTNAME_MISMATCH/;
+const WRONG_NAME = 'ERR_TLS_CERT_ALTNAME_INVALID';
 
 export interface SignInAttempt {
   /** The first error that the server sent. */
@@ -15,8 +16,23 @@ export interface SignInAttempt {
   awaitsBrowser: boolean;
 }
 
-/** Sorts the driver's failure by the codes along its chain of causes, never by its wording. */
 export function explainFailure(profile: Profile, error: unknown, attempt: SignInAttempt): Error {
+  const failure = sortFailure(profile, error, attempt);
+  if (failure instanceof ConnectError) {
+    const answer = attempt.serverError ? [`error ${attempt.serverError.number}`] : [];
+    failure.codes = [...new Set([...answer, ...causesOf(error).map(codeOf).filter(Boolean)])];
+  }
+  return failure;
+}
+
+/** The certificate that a server presented, if all that is wrong with it is its name. */
+export function certificateForOtherName(error: unknown): PeerCertificate | undefined {
+  const mismatch = causesOf(error).find((cause) => codeOf(cause) === WRONG_NAME);
+  return (mismatch as { cert?: PeerCertificate } | undefined)?.cert;
+}
+
+/** By the codes along the driver's chain of causes, never by its wording. */
+function sortFailure(profile: Profile, error: unknown, attempt: SignInAttempt): Error {
   const chain = causesOf(error);
   const withCode = (pattern: RegExp): Error | undefined =>
     chain.find((cause) => pattern.test(codeOf(cause)));
@@ -68,14 +84,10 @@ export function codeOf(error: unknown): string {
 function certificateProblem(error: Error): failures.CertificateProblem {
   const code = codeOf(error);
   const usesSystemStore = readsSystemCertificates();
-  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
-    const { cert } = error as { cert?: PeerCertificate };
-    const names = cert?.subjectaltname?.replaceAll(/DNS:|IP Address:/g, '') ?? cert?.subject?.CN;
-    return {
-      fault: 'name',
-      reason: `it is for ${String(names ?? 'another name')}`,
-      usesSystemStore,
-    };
+  const misnamed = certificateForOtherName(error);
+  if (misnamed) {
+    const names = namesOn(misnamed).join(', ') || 'another name';
+    return { fault: 'name', reason: `it is for ${names}`, usesSystemStore };
   }
   if (code === 'CERT_HAS_EXPIRED' || code === 'CERT_NOT_YET_VALID') {
     return { fault: 'dates', reason: error.message, usesSystemStore };

@@ -4,9 +4,10 @@ import { addressOf, isLoopback } from '../address.ts';
 import { HandshakeError } from '../failures.ts';
 import type { Credentials, Profile } from '../profile.ts';
 import type { Channel, Transport } from '../transport.ts';
+import { isPinned, namesOn } from './certificates.ts';
 import { DriverChannel } from './channel.ts';
 import { poolConfig } from './config.ts';
-import { codeOf, explainFailure, type SignInAttempt } from './explain.ts';
+import { certificateForOtherName, codeOf, explainFailure, type SignInAttempt } from './explain.ts';
 import { Pool } from './pool.ts';
 
 /** Sessions over TCP, pooled by mssql: SQL logins, NTLM with a password, and Entra tokens. */
@@ -42,10 +43,13 @@ export class DriverTransport implements Transport {
       return new DriverChannel(session, () => pool.pool?.release(session));
     } catch (error) {
       const failure = this.failure ?? explainFailure(this.profile, error, { awaitsBrowser: false });
-      if (!this.fallback || !this.mayDisagreeOnEncryption(failure)) {
+      const next = this.mayDisagreeOnEncryption(failure)
+        ? this.fallback
+        : underPinnedName(this.profile, failure);
+      if (!next) {
         throw failure;
       }
-      [this.profile, this.fallback] = [this.fallback, undefined];
+      [this.profile, this.fallback] = [next, undefined];
       this.pool = this.createPool();
       await pool.close();
       return this.acquire();
@@ -111,4 +115,15 @@ function waysToEncrypt(profile: Profile): [first: Profile, fallback?: Profile] {
     return [profile, encrypted];
   }
   return [{ ...encrypted, trustServerCertificate: true }, profile];
+}
+
+/**
+ * SqlClient takes the very certificate that was named, whatever host it is for. tedious always
+ * compares a name, so it is given the certificate's own.
+ */
+function underPinnedName(profile: Profile, failure: Error): Profile | undefined {
+  const presented = certificateForOtherName(failure);
+  const [name] = presented && isPinned(profile, presented) ? namesOn(presented) : [];
+  const isNew = name !== undefined && name !== profile.hostNameInCertificate;
+  return isNew ? { ...profile, hostNameInCertificate: name } : undefined;
 }

@@ -16,7 +16,7 @@ interface CatalogFacts {
   /** `sysadmin` or `ssis_admin`. */
   isAdmin: boolean;
   isLogReader: boolean;
-  /** Holds EXECUTE on at least one project. */
+  /** Holds EXECUTE on at least one project that it can see. */
   hasExecuteGrant: boolean;
   /** As on a readable secondary replica. */
   isReadOnlyDatabase: boolean;
@@ -65,13 +65,20 @@ const MANAGED_INSTANCE = 8;
 const IS_SQL_LOGIN = `EXISTS (SELECT 1 FROM sys.server_principals WHERE sid = SUSER_SID() AND type = 'S')
     OR EXISTS (SELECT 1 FROM sys.database_principals WHERE sid = SUSER_SID() AND type = 'S')`;
 
+/** EXECUTE on the project, or EXECUTE_OBJECTS on its folder. The views show only what has READ. */
+const MAY_EXECUTE = `EXISTS (
+    SELECT 1 FROM catalog.projects AS p JOIN catalog.folders AS f ON f.folder_id = p.folder_id
+    WHERE p.project_id IN (SELECT object_id FROM catalog.effective_object_permissions
+        WHERE object_type = 2 AND permission_type = 3)
+      OR f.folder_id IN (SELECT object_id FROM catalog.effective_object_permissions
+        WHERE object_type = 1 AND permission_type = 103))`;
+
 export function catalogFactsQuery(isAzure: boolean): string {
   const conditions: Record<keyof CatalogFacts, string> = {
     refusesLogin: isAzure ? '1 = 0' : IS_SQL_LOGIN,
     isAdmin: `IS_MEMBER(N'ssis_admin') = 1 OR IS_SRVROLEMEMBER(N'sysadmin') = 1`,
     isLogReader: `IS_MEMBER(N'ssis_logreader') = 1`,
-    hasExecuteGrant: `EXISTS (SELECT 1 FROM catalog.effective_object_permissions
-      WHERE (object_type = 2 AND permission_type = 3) OR (object_type = 1 AND permission_type = 103))`,
+    hasExecuteGrant: MAY_EXECUTE,
     isReadOnlyDatabase: `CONVERT(nvarchar(128), DATABASEPROPERTYEX(N'SSISDB', 'Updateability')) = N'READ_ONLY'`,
     hasScaleOut: `EXISTS (SELECT 1 FROM sys.parameters
       WHERE object_id = OBJECT_ID(N'catalog.create_execution') AND name = N'@runinscaleout')`,

@@ -2,14 +2,14 @@ import type { CatalogFeatures } from './features.ts';
 
 /** Something that this login cannot do, to be said before the user tries. */
 export interface Notice {
-  kind: 'sql-login' | 'read-only' | 'own-runs' | 'log-reader';
+  kind: 'sql-login' | 'read-only' | 'scale-out' | 'own-runs' | 'log-reader';
   summary: string;
   detail: string;
 }
 
 export function noticesFor(features: CatalogFeatures): Notice[] {
   const notices: Notice[] = [];
-  const obstacle = executionObstacle(features);
+  const obstacle = executionObstacle(features) ?? scaleOutObstacle(features);
   if (obstacle) {
     notices.push(obstacle);
   }
@@ -53,14 +53,22 @@ export function executionObstacle(features: CatalogFeatures): Notice | undefined
       detail: `Ask an administrator to grant ${features.login} READ on the folder, and READ and EXECUTE on the project.`,
     };
   }
-  if (features.isAzure && !features.isAdmin && features.lacksExecutorRole) {
-    return {
-      kind: 'read-only',
-      summary: 'Read-only: you may not use the integration runtime',
-      detail: `Ask an administrator to add ${features.login} to the ssis_cluster_executor role.`,
-    };
+  // Azure has no other place to run.
+  return features.isAzure ? scaleOutObstacle(features) : undefined;
+}
+
+/** Stands in the way of a run that leaves the place to the catalog. */
+export function scaleOutObstacle(features: CatalogFeatures): Notice | undefined {
+  if (!features.runsInScaleOutByDefault || features.isAdmin || !features.lacksExecutorRole) {
+    return undefined;
   }
-  return undefined;
+  return {
+    kind: 'scale-out',
+    summary: features.isAzure
+      ? 'Read-only: you may not use the integration runtime'
+      : 'This catalog runs packages in Scale Out, which you may not use',
+    detail: `Ask an administrator to add ${features.login} to the ssis_cluster_executor role.`,
+  };
 }
 
 /** Ends a sentence about something missing, since missing rights show as missing rows. */

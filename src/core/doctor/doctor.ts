@@ -6,7 +6,8 @@ import { systemClock, type Clock } from '../clock.ts';
 import { rethrowUnless } from '../errors.ts';
 import { ConnectError, type SqlConnection } from '../sql.ts';
 import { Examination } from './examination.ts';
-import type { Finding } from './finding.ts';
+import type { Finding, Outcome } from './finding.ts';
+import { WHEN_LINK_IS_SLOW } from './outcomes.ts';
 import { AGENT_PROBES, CATALOG_PROBES, type Examples, type Probe } from './probes.ts';
 import { agentRights, catalogRights } from './rights.ts';
 
@@ -41,7 +42,9 @@ export async function checkConnection(
   });
   try {
     const connection = await examination.signIn(connect);
-    await examination.attempt('Round trip', () => connection.query('SELECT 1 AS answer;'));
+    await examination.attempt('Round trip', () => connection.query('SELECT 1 AS answer;'), {
+      whenSlow: WHEN_LINK_IS_SLOW,
+    });
     await checkCatalog(examination, connection, clock);
     await checkAgent(examination, connection, clock);
     return { findings, isComplete: true };
@@ -61,14 +64,15 @@ async function checkCatalog(
   connection: SqlConnection,
   clock: Clock,
 ): Promise<void> {
-  const catalog = await examination.attempt(
-    'Catalog',
-    () => openCatalog(connection, clock),
-    ({ features }) => describeCatalog(features),
-  );
+  const catalog = await examination.attempt('Catalog', () => openCatalog(connection, clock), {
+    describe: ({ features }) => describeCatalog(features),
+  });
   if (catalog) {
     catalogRights(catalog.features).forEach((finding) => examination.record(finding));
     await tryEach(examination, CATALOG_PROBES, catalog);
+  } else {
+    const detail = 'Not tried, since the catalog did not open.';
+    examination.record({ check: "The catalog's checks", state: 'limited', detail });
   }
 }
 
@@ -77,11 +81,9 @@ async function checkAgent(
   connection: SqlConnection,
   clock: Clock,
 ): Promise<void> {
-  const agent = await examination.attempt(
-    'SQL Server Agent',
-    () => openAgent(connection, clock),
-    ({ status }) => agentRights(status),
-  );
+  const agent = await examination.attempt('SQL Server Agent', () => openAgent(connection, clock), {
+    describe: ({ status }) => agentRights(status),
+  });
   if (agent?.status.hasJobs && agent.status.role !== 'none') {
     await tryEach(examination, AGENT_PROBES, agent);
   }
@@ -105,7 +107,7 @@ async function tryEach<Server>(
   }
 }
 
-function describeCatalog(features: CatalogFeatures): Omit<Finding, 'check'> {
+function describeCatalog(features: CatalogFeatures): Outcome {
   const { serverName, login, isAzure, productVersion, schemaBuild = 'unknown' } = features;
   // The property is free text, and the codes are published.
   const build = /^[\d.]+$/.test(schemaBuild) ? schemaBuild : 'unknown';

@@ -15,6 +15,8 @@ export interface Finding {
   codes?: string[];
 }
 
+export type Outcome = Omit<Finding, 'check'>;
+
 export function isOk({ state }: Finding): boolean {
   return state === 'ok' || state === 'limited';
 }

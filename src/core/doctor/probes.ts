@@ -119,9 +119,12 @@ export const CATALOG_PROBES: Probe<Catalog>[] = [
   {
     check: 'Overview',
     async read(catalog) {
-      const [gap] = (await readOverview(catalog, { hours: 1 })).gaps;
-      if (gap) {
-        throw new ExplainedError('refused', `${gap.summary}.`, gap.detail);
+      let unread: Error | undefined;
+      const onJobsUnread = (error: Error): void => void (unread = error);
+      const { gaps } = await readOverview(catalog, { hours: 1, onJobsUnread });
+      if (gaps.length > 0) {
+        const limits = gaps.map(({ summary, detail }) => `${summary}. ${detail}`);
+        throw unread ?? new ExplainedError('refused', limits.join(' '), '');
       }
     },
   },

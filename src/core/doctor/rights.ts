@@ -2,9 +2,9 @@
 import { ASK_FOR_ROLE, START_AGENT } from '../agent/msdb.ts';
 import { visibilityNote, type AgentStatus } from '../agent/status.ts';
 import type { CatalogFeatures } from '../catalog/features.ts';
-import { executionObstacle, noticesFor } from '../catalog/notices.ts';
+import { executionObstacle, noticesFor, scaleOutObstacle } from '../catalog/notices.ts';
 import { ASK_FOR_WORKERS, NO_RIGHT_TO_WORKERS } from '../catalog/workers.ts';
-import type { Finding } from './finding.ts';
+import type { Finding, Outcome } from './finding.ts';
 
 export function catalogRights(features: CatalogFeatures): Finding[] {
   return [
@@ -17,10 +17,8 @@ export function catalogRights(features: CatalogFeatures): Finding[] {
   ];
 }
 
-type Answer = Omit<Finding, 'check'>;
-
-function running(features: CatalogFeatures): Answer {
-  const obstacle = executionObstacle(features);
+function running(features: CatalogFeatures): Outcome {
+  const obstacle = executionObstacle(features) ?? scaleOutObstacle(features);
   if (obstacle) {
     const detail = `${obstacle.summary}. ${obstacle.detail}`;
     return { state: 'failed', detail, codes: [obstacle.kind] };
@@ -29,14 +27,14 @@ function running(features: CatalogFeatures): Answer {
   return { state: 'ok', detail: `This login has the right to run ${where}. None was run.` };
 }
 
-function seeing(features: CatalogFeatures): Answer {
+function seeing(features: CatalogFeatures): Outcome {
   const notice = noticesFor(features).find(({ kind }) => ['own-runs', 'log-reader'].includes(kind));
   return notice
     ? { state: 'limited', detail: `${notice.summary}. ${notice.detail}`, codes: [notice.kind] }
     : { state: 'ok', detail: "This login sees everyone's." };
 }
 
-function changing({ refusesLogin, isReadOnlyDatabase, isAdmin }: CatalogFeatures): Answer {
+function changing({ refusesLogin, isReadOnlyDatabase, isAdmin }: CatalogFeatures): Outcome {
   if (refusesLogin || isReadOnlyDatabase) {
     return { state: 'limited', detail: 'Not possible, for the same reason as running packages.' };
   }
@@ -47,13 +45,13 @@ function changing({ refusesLogin, isReadOnlyDatabase, isAdmin }: CatalogFeatures
     : { state: 'limited', detail: granted };
 }
 
-function choosingWorkers({ canChooseWorkers }: CatalogFeatures): Answer {
+function choosingWorkers({ canChooseWorkers }: CatalogFeatures): Outcome {
   return canChooseWorkers
     ? { state: 'ok', detail: 'This login has the right to name the workers of a Scale Out run.' }
     : { state: 'limited', detail: `${NO_RIGHT_TO_WORKERS} ${ASK_FOR_WORKERS}` };
 }
 
-export function agentRights(status: AgentStatus): Answer {
+export function agentRights(status: AgentStatus): Outcome {
   const codes = [status.state, `role ${status.role}`];
   if (status.state === 'stopped') {
     return { state: 'failed', detail: `${status.problem} ${START_AGENT}`, codes };

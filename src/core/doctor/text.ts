@@ -25,12 +25,17 @@ export function summaryOf(findings: Finding[]): string {
   return `${counted(findings.length, 'check')}: ${counted(problems, 'problem')}${limits}.`;
 }
 
-/** Safe to publish, because no finding's detail is in it. `program` is what ran the checks. */
-export function bugReport(findings: Finding[], program: string): string {
+/** Safe to publish, because no finding's detail is left. `program` is what ran the checks. */
+export function withoutNames(findings: Finding[], program: string): Finding[] {
+  const versions = `${program}, Node ${process.versions.node}, ${process.platform} ${process.arch}`;
   return [
-    `${program}, Node ${process.versions.node}, ${process.platform} ${process.arch}`,
-    ...findings.map((finding) => line(finding, finding.codes?.join(', ') ?? '')),
-  ].join('\n');
+    { check: 'Program', state: 'ok', detail: versions },
+    ...findings.map((finding) => ({ ...finding, detail: finding.codes?.join(', ') ?? '' })),
+  ];
+}
+
+export function bugReport(findings: Finding[], program: string): string {
+  return withoutNames(findings, program).map(findingLine).join('\n');
 }
 
 function line({ state, check, ms }: Finding, rest: string): string {

@@ -65,6 +65,8 @@ interface WatchedJob extends Job {
 export interface AgentFindings {
   concerns: Concern[];
   gaps: Gap[];
+  /** Why the jobs were not read. */
+  error?: Error;
 }
 
 export async function examineJobs(
@@ -100,13 +102,12 @@ export async function examineJobs(
       gaps: seesAll ? [] : [OWN_JOBS],
     };
   } catch (error) {
-    if (isAgentError(error, AGENT_ERROR.switchedOff)) {
-      return { concerns: [AGENT_STOPPED], gaps: [unread(error)] };
+    if (!(error instanceof AgentError || error instanceof SlowReadError)) {
+      throw error;
     }
-    if (error instanceof AgentError || error instanceof SlowReadError) {
-      return { concerns: [], gaps: [unread(error)] };
-    }
-    throw error;
+    const concerns = isAgentError(error, AGENT_ERROR.switchedOff) ? [AGENT_STOPPED] : [];
+    const gap = { summary: 'Agent jobs were not examined', detail: error.message };
+    return { concerns, gaps: [gap], error };
   }
 }
 
@@ -120,10 +121,6 @@ const OWN_JOBS: Gap = {
   summary: 'You see only your own Agent jobs',
   detail: 'To see the others, ask for SQLAgentReaderRole in msdb.',
 };
-
-function unread(error: Error): Gap {
-  return { summary: 'Agent jobs were not examined', detail: error.message };
-}
 
 async function readJobs(
   connection: SqlConnection,

@@ -20,12 +20,14 @@ export interface OverviewOptions {
   hours?: number;
   /** How many of the newest runs go on the timeline. None unless given. */
   timelineRuns?: number;
+  /** Hears the error behind the gap that says so. */
+  onJobsUnread?: (error: Error) => void;
 }
 
 /** What needs attention on one server. Five round trips at most, however many runs failed. */
 export async function readOverview(
   catalog: Catalog,
-  { hours = DEFAULT_HOURS, timelineRuns = 0 }: OverviewOptions = {},
+  { hours = DEFAULT_HOURS, timelineRuns = 0, onJobsUnread }: OverviewOptions = {},
 ): Promise<Overview> {
   const period = await readPeriodRuns(catalog, hours, timelineRuns);
   const { now, latest } = period;
@@ -38,6 +40,9 @@ export async function readOverview(
   );
   const failed = failureConcerns(failures, logs, now);
   const agent = await examineJobs(catalog.connection, period, hours);
+  if (agent.error) {
+    onJobsUnread?.(agent.error);
+  }
   const hidden = noticesFor(catalog.features).filter(({ kind }) => kind === 'own-runs');
   return {
     hours,

@@ -18,7 +18,8 @@ export function startExplanations(
   const path = formatPath(request.path);
   const environment = request.reference ? referenceLabel(request.reference) : 'none';
   const orHidden = orNotPermitted(features);
-  const scaleOutRole = request.scaleOut ? ', and for Scale Out the ssis_cluster_executor role' : '';
+  const isScaleOut = request.scaleOut ?? features.runsInScaleOutByDefault;
+  const scaleOutRole = isScaleOut ? ', and for Scale Out the ssis_cluster_executor role' : '';
   return {
     27103: [`The execution is gone${orHidden}`, 'Start again.'],
     27121: ['Someone else has already started this execution', 'Find it in the list of runs.'],

@@ -72,6 +72,31 @@ test('the name is still checked, and the right one is given', async () => {
   expect(told).toMatch(/it is for 127\.0\.0\.1.*Host Name In Certificate/);
 });
 
+test.for(['required', 'strict'] as const)(
+  "with TLS %s, the server's very certificate will do whatever host it is for, and no other",
+  async (mode) => {
+    const encrypt = `;Encrypt=${mode === 'strict' ? 'Strict' : 'True'}`;
+    const certificates = [
+      await makeCertificate('etl.test', issuer),
+      await makeCertificate('*.corp.test'),
+      await makeAuthority('SSL_Self_Signed_Fallback'),
+    ];
+    for (const certificate of certificates) {
+      const misnamed = await startScriptedServer({ password: 'p', tls: { ...certificate, mode } });
+      onTestFinished(() => misnamed.close());
+      expect(await outcome(naming(der(certificate.cert)) + encrypt, misnamed)).toBe('connected');
+      expect(await outcome(naming(issuer.cert) + encrypt, misnamed)).toContain('not trusted');
+    }
+  },
+);
+
+test('a root is not blamed when the server leaves out the issuer', async () => {
+  const bare = await startScriptedServer({ password: 'p', tls: { ...own, mode: 'required' } });
+  onTestFinished(() => bare.close());
+  expect(await outcome(naming(root.cert), bare)).toContain('only if the server sends those');
+  expect(await outcome(naming(issuer.cert), bare)).toBe('connected');
+});
+
 test('a file that is no certificate is refused as that', async () => {
   expect(await outcome(naming(own.key))).toContain('holds no certificate');
   expect(await outcome(naming(''))).toContain('holds no certificate');
@@ -86,7 +111,7 @@ test("the system's store is used, and advised, only where the runtime can read i
   runtimeHas(undefined);
   expect(await outcome('')).toMatch(/unknown issuer.*in Server Certificate\. Or/);
   runtimeHas(() => [other.cert]);
-  expect(await outcome('')).toContain('install the issuer');
+  expect(await outcome('')).toContain('install its root');
   runtimeHas((store) => [store === 'system' ? root.cert : other.cert]);
   expect(await outcome('')).toBe('connected');
 });

@@ -6,6 +6,7 @@ import { checkConnection } from '../../../src/core/doctor/doctor.ts';
 import { isOk } from '../../../src/core/doctor/finding.ts';
 import { bugReport } from '../../../src/core/doctor/text.ts';
 import { CancelledError } from '../../../src/core/errors.ts';
+import { SqlServerError } from '../../../src/core/sql.ts';
 import { loginName } from '../../../src/sandbox/accounts.ts';
 import { runCli } from '../../support/cli.ts';
 import { startFaultProxy } from '../../support/fault-proxy.ts';
@@ -99,6 +100,35 @@ test('on Azure, a login outside ssis_cluster_executor is told that it cannot run
   expect(detail('Run packages')).toContain('ssis_cluster_executor');
 });
 
+test('where Scale Out is the default, the check and a refused run both name its role', async () => {
+  const sandbox = await ownSandbox();
+  const administrator = await sandbox.connect();
+  await administrator.query("EXEC SSISDB.catalog.configure_catalog N'DEFAULT_EXECUTION_MODE', 1;");
+  const { named, detail } = await examine(() => sandbox.connect('user'));
+  expect(named('failed')).toEqual(['Run packages']);
+  expect(detail('Run packages')).toContain('ssis_cluster_executor');
+  const { stderr } = await runCli(
+    ['run', 'IntellectSQL/ExecutePackageDemo/Package.dtsx', '--env', 'Dev'],
+    { SSIS_CONNECTION: sandbox.connectionString('user') },
+  );
+  expect(stderr).toMatch(/27178.*ssis_cluster_executor/);
+});
+
+test('EXECUTE counts only on a project that the login can see', async () => {
+  const sandbox = await ownSandbox();
+  const administrator = await sandbox.connect();
+  const { principalId } = sandbox.engine.account(loginName('limited'));
+  const grantExecute = (project) =>
+    administrator.query(`USE SSISDB;
+      DECLARE @project bigint = (SELECT project_id FROM catalog.projects WHERE name = N'${project}');
+      EXEC catalog.grant_permission 2, @project, ${principalId}, 3;`);
+  const failed = async () => (await examine(() => sandbox.connect('limited'))).named('failed');
+  await grantExecute('Employees');
+  expect(await failed()).toEqual(['Run packages']);
+  await grantExecute('ExecutePackageDemo');
+  expect(await failed()).toEqual([]);
+});
+
 test('a login that may start Scale Out runs but not name workers is told so, before a run is made', async () => {
   const sandbox = await ownSandbox();
   const { definition } = sandbox.engine.account(loginName('user'));
@@ -138,6 +168,7 @@ test('with no catalog, it still looks at Agent', async () => {
     ['Catalog'],
     expect.stringContaining('no SSIS catalog'),
   ]);
+  expect(detail("The catalog's checks")).toContain('Not tried');
   expect(named('ok')).toContain('Jobs');
 });
 
@@ -177,6 +208,47 @@ describe('through a bad link', async () => {
       'to read catalog.executions, catalog.execution_data_statistics',
     );
     expect(named('ok')).toContain('Jobs');
+  });
+
+  /** The server gets `instead` for each request that holds `word`. */
+  const replacing = (word, instead) => async () => ({
+    query: (sql, parameters) =>
+      sql.includes(word)
+        ? connection.query(instead, {}, { timeoutMs: 100 })
+        : connection.query(sql, parameters),
+  });
+
+  test("the overview's read of jobs counts, though the overview goes on without it", async () => {
+    const word = 'sp_help_jobactivity;';
+    const slow = await examine(replacing(word, "WAITFOR DELAY '01:00';"));
+    expect(slow.named('slow')).toEqual(['Overview']);
+    const broken = await examine(replacing(word, 'SELECT gone FROM msdb.dbo.sysjobs;'));
+    expect(bugReport(broken.findings, 'ssis')).toMatch(/^failed +Overview .*error 207/m);
+  });
+
+  test('a view of the catalog that is denied is a failure', async () => {
+    const denial = { number: 229, severity: 14, text: 'SELECT was denied.', line: 1 };
+    const query = (sql, parameters) =>
+      isScan(sql)
+        ? Promise.reject(new SqlServerError([denial], { resultSets: [], messages: [] }))
+        : connection.query(sql, parameters);
+    const { named, detail } = await examine(async () => ({ query }));
+    expect(named('failed')).toEqual(["A run's row counts"]);
+    expect(detail("A run's row counts")).toContain('Ask an administrator');
+  });
+
+  test('a dead link and a slow one are not blamed on the history', async () => {
+    void proxy.inject({ action: 'stall', when: 'before', request: 'execution_data_statistics' });
+    const query = (sql, parameters) => {
+      now += sql.includes('AS answer') ? 3000 : 0;
+      return connection.query(sql, parameters, { timeoutMs: isScan(sql) ? 500 : undefined });
+    };
+    const { findings } = await examine(async () => ({ query }));
+    const blamesNetwork = expect.stringMatching(/^(?!.*RETENTION_WINDOW).*VPN/);
+    expect(findings.filter((each) => !isOk(each))).toMatchObject([
+      { check: 'Round trip', state: 'slow', detail: blamesNetwork },
+      { check: "A run's row counts", state: 'failed', detail: blamesNetwork },
+    ]);
   });
 
   test('it can be cancelled', async () => {
@@ -224,7 +296,7 @@ describe('ssis doctor', () => {
     expect(doctor.stdout).toMatch(/^failed +A run's tasks .*Invalid column name.*bug report/m);
     expect(doctor.stdout).toMatch(/^ok +A run's messages/m);
     expect(copy.stdout).toMatch(
-      /^ssis \d.*Node[^]*SQL Server 15\.0[^]*^failed +A run's tasks +\d+ ms +error 207 at line/m,
+      /^ok +Program +ssis \d.*Node[^]*SQL Server 15\.0[^]*^failed +A run's tasks +\d+ ms +error 207 at line/m,
     );
     expect(copy.stdout + copy.stderr).not.toMatch(/sandbox|127\.0|column/i);
     expect([doctor.code, copy.code]).toEqual([1, 1]);
@@ -238,5 +310,11 @@ describe('ssis doctor', () => {
       3,
       { check: 'Sign-in', ok: false, detail: expect.stringContaining('password') },
     ]);
+    const copy = await runCli(['doctor', '--json', '--bug-report'], { SSIS_CONNECTION });
+    expect(copy.records[1]).toMatchObject({
+      check: 'Sign-in',
+      detail: expect.stringContaining('error 18452'),
+      ms: expect.any(Number),
+    });
   });
 });

@@ -196,10 +196,10 @@ describe('TLS', () => {
     return { outcome, port, pinned: `Server Certificate=${quoteValue(file)}` };
   }
 
-  test('a certificate is checked by default, for its issuer and its name', async () => {
+  test('a certificate is checked by default, and the very one that is named passes', async () => {
     const { outcome, pinned } = await secureServer('login-only', 'etl.test');
     expect(await outcome('')).toBe('certificate');
-    expect(await outcome(pinned)).toBe('certificate');
+    expect(await outcome(pinned)).toBe('connected');
     expect(await outcome(`${pinned};Host Name In Certificate=etl.test`)).toBe('connected');
     expect(await outcome('Encrypt=false')).toBe('connected');
     expect(await outcome('Server Certificate=missing.pem')).toBe('input');

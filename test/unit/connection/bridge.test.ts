@@ -74,5 +74,8 @@ test.for([
 ] as const)("takes Windows' error %d of severity %d for %s", ([number, severity, failure]) => {
   const errors = [{ number, severity, text: 'in any language', line: 0 }];
   const reported = { text: '', errors, systemCode: 0, isTls: false, isOpen: false };
-  expect(explainFailure(profileOf('Server=etl\\DW'), reported).failure).toBe(failure);
+  expect(explainFailure(profileOf('Server=etl\\DW'), reported)).toMatchObject({
+    failure,
+    codes: number === 0 ? [] : [`error ${number}`],
+  });
 });
