@@ -167,8 +167,7 @@ export class Connection implements SqlConnection {
       }
     };
 
-    const defaultSeconds = this.profile.commandTimeout ?? DEFAULT_COMMAND_TIMEOUT_SECONDS;
-    const timeoutMs = options.timeoutMs ?? defaultSeconds * 1000;
+    const timeoutMs = deadlineMs(this.profile, options);
     const breakOff: Running['breakOff'] = (whenSent, whenUnsent) =>
       stop.abort(isSent ? whenSent : whenUnsent);
     const expire = (): void =>
@@ -244,6 +243,11 @@ export class Connection implements SqlConnection {
       channel.discard();
     }
   }
+}
+
+function deadlineMs(profile: Profile, { timeoutMs, leastTimeoutMs = 0 }: QueryOptions): number {
+  const ownMs = (profile.commandTimeout ?? DEFAULT_COMMAND_TIMEOUT_SECONDS) * 1000;
+  return timeoutMs ?? (ownMs === 0 ? 0 : Math.max(ownMs, leastTimeoutMs));
 }
 
 /** One transport would cut a longer text silently, and the other break the protocol. */

@@ -49,8 +49,10 @@ export interface SqlResult {
 export interface QueryOptions {
   /** Cancels on the server and rejects with `CancelledError`. */
   signal?: AbortSignal;
-  /** The deadline for the whole reply. 30 seconds unless given; 0 for none. */
+  /** The deadline for the whole reply. The connection's own unless given; 0 for none. */
   timeoutMs?: number;
+  /** For work that is slow by nature: it lengthens the connection's own deadline to this. */
+  leastTimeoutMs?: number;
 }
 
 export interface BatchOptions extends QueryOptions {
@@ -133,11 +135,11 @@ export class ConnectError extends ExplainedError {
 
 /** The request may have been carried out. Repeat it only if it reads. */
 export class ReplyLostError extends ExplainedError {
-  constructor(reason: string, options?: ErrorOptions) {
+  constructor(reason: string, options?: ErrorOptions, remedy = 'Check the network') {
     super(
       'unknown',
       `The server's reply did not arrive (${reason}).`,
-      'Check the network, and look at what happened on the server before trying again.',
+      `${remedy}, and look at what happened on the server before trying again.`,
       options,
     );
   }
@@ -152,9 +154,13 @@ export class TimedOutError extends ReplyLostError {
     readonly timeoutMs: number,
     readonly wasSilent = false,
   ) {
-    super(`no answer within ${timeoutMs / 1000} s`);
+    const remedy = wasSilent ? undefined : 'It is there but slow. Raise Command Timeout';
+    super(`no answer within ${timeoutMs / 1000} s`, undefined, remedy);
   }
 }
+
+export const WHEN_SERVER_IS_SLOW =
+  'It is busy or keeps a long history. Try again later, or raise Command Timeout.';
 
 /** A read that timed out. It changed nothing, so no outcome is in doubt. */
 export class SlowReadError extends ExplainedError {
@@ -167,7 +173,7 @@ export class SlowReadError extends ExplainedError {
       `The server took more than ${cause.timeoutMs / 1000} s to read ${objectsReadBy(sql)}.`,
       cause.wasSilent
         ? 'It did not answer a cancel either. Check the network, and try again.'
-        : 'It is busy or keeps a long history. Try again later, or raise Command Timeout.',
+        : WHEN_SERVER_IS_SLOW,
     );
   }
 }

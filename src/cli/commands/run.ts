@@ -130,11 +130,17 @@ function print(output: Output, event: RunEvent): Promise<void> {
     case 'messages':
       event.messages.forEach((message) => output.message(message, { event: 'message' }));
       break;
+    case 'stillPending':
+      output.warn(event.advice);
+      break;
     case 'reconnecting':
-      output.note(`Reconnecting. ${event.reason}`, 'warning');
+      output.note(
+        `${event.isSlow ? 'Waiting longer' : 'Reconnecting'}. ${event.reason}`,
+        'warning',
+      );
       break;
     case 'reconnected':
-      output.note('Reconnected.');
+      output.note('Following again.');
       break;
   }
   return output.drained();

@@ -35,6 +35,13 @@ const EXECUTIONS = `SELECT TOP (20)
 FROM SSISDB.catalog.executions
 WHERE folder_name = @folder AND project_name = @project AND package_name = @package`;
 
+// Nothing indexes time, so the search walks back to the step and no further. Ids are only roughly
+// in the order of time, and clocks go back an hour.
+const DECLARE_FLOOR = `DECLARE @floor bigint = ISNULL((
+  SELECT TOP (1) execution_id FROM SSISDB.catalog.executions
+  WHERE CONVERT(datetime2, created_time) < DATEADD(hour, -2, CONVERT(datetime2, @first, 126))
+  ORDER BY execution_id DESC), 0);`;
+
 /** A run of a job, or one step of it. A job that is gone has only the package that it ran. */
 export interface RunToTrace {
   job: { id?: string };
@@ -152,7 +159,8 @@ export async function findExecutions(
   }
   const near = await read(
     reader,
-    `${EXECUTIONS}
+    `${DECLARE_FLOOR}
+${EXECUTIONS} AND execution_id > @floor
   AND CONVERT(datetime2, created_time) >= CONVERT(datetime2, @first, 126)
   AND CONVERT(datetime2, created_time) < CONVERT(datetime2, @last, 126)
 ORDER BY execution_id;`,

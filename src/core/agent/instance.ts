@@ -5,6 +5,7 @@ import { sameName } from '../text.ts';
 interface Address {
   /** Without its domain. */
   host: string;
+  domain: string;
   instance: string;
   port: string;
 }
@@ -32,6 +33,17 @@ export function isOnServer(
   return isOwnName || parts.every((part) => sameName(named[part], reached[part]));
 }
 
+/** Follows a claim about a step. A name that we do not know may be a listener that leads here. */
+export function ifOnServer(
+  step: { server?: string },
+  serverName: string,
+  connection: Pick<SqlConnection, 'address'>,
+): string {
+  return isOnServer(step, serverName, connection)
+    ? ''
+    : ` That holds if ${step.server}, which it names, is this server.`;
+}
+
 /**
  * A name for a step to give this server. On another server the step's environment reference
  * would mean another environment, so only a name that is known to lead here will do.
@@ -42,7 +54,9 @@ export function checkStepServer(
   connection: Pick<SqlConnection, 'address'>,
 ): string {
   const server = typed.trim();
-  if (server === '' || !isOnServer({ server }, serverName, connection)) {
+  const leadsHere =
+    isOnServer({ server }, serverName, connection) && !isNamesake(server, connection.address);
+  if (server === '' || !leadsHere) {
     throw new ExplainedError(
       'input',
       `"${server}" is neither this server's own name, ${serverName}, nor the one that you connected by.`,
@@ -52,9 +66,21 @@ export function checkStepServer(
   return server;
 }
 
+/** The same host's name as the one we reached, but in another domain or on another port. */
+function isNamesake(server: string, address: string): boolean {
+  const [named, reached] = [parseAddress(server), parseAddress(address)];
+  // Either may leave the rest of its domain to the network's search list.
+  const isSameDomain =
+    named.domain.startsWith(reached.domain) || reached.domain.startsWith(named.domain);
+  // SQL Server Browser gives a named instance a port that we do not learn.
+  const isOtherPort = server.includes(',') && !reached.instance && named.port !== reached.port;
+  return sameName(named.host, reached.host) && (!isSameDomain || isOtherPort);
+}
+
 function parseAddress(text: string): Address {
   const [place = '', port = USUAL_PORT] = text.trim().replace(/^tcp:/i, '').split(',');
-  const [host = '', instance = ''] = place.split('\\');
+  const [name = '', instance = ''] = place.split('\\');
   // The dots of an IP address do not set off a domain.
-  return { host: host.replace(/^([a-z][\w-]*)\..+/i, '$1'), instance, port: port.trim() };
+  const [, host = name, domain = ''] = /^([a-z][\w-]*)(\..+)/i.exec(name) ?? [];
+  return { host, domain: domain.toLowerCase(), instance, port: port.trim() };
 }

@@ -62,7 +62,8 @@ function canShareTrip(one: Waiting, other: Waiting): boolean {
     sql.startsWith(WITHOUT_BLOCKING) && !NEEDS_OWN_BATCH.test(sql);
   const endsAlike =
     one.options.signal === other.options.signal &&
-    one.options.timeoutMs === other.options.timeoutMs;
+    one.options.timeoutMs === other.options.timeoutMs &&
+    one.options.leastTimeoutMs === other.options.leastTimeoutMs;
   return isPlainRead(one) && isPlainRead(other) && endsAlike;
 }
 

@@ -1,5 +1,5 @@
 import { listPackageJobs, type PackageJob } from '../agent/details.ts';
-import { isOnServer } from '../agent/instance.ts';
+import { ifOnServer } from '../agent/instance.ts';
 import { readAgentStatus, visibilityNote } from '../agent/status.ts';
 import { readStepCommand } from '../agent/steps/read.ts';
 import type { Catalog } from '../catalog/catalog.ts';
@@ -23,10 +23,7 @@ export async function brokenJobs(
   const sentences = steps.flatMap(({ job, step, package: path }) => {
     const command = readStepCommand(step.subsystem, step.command) ?? {};
     const known = troublesOf(before, path, command, features);
-    // A name that we do not know may be a listener or an alias that leads here.
-    const condition = isOnServer(step, features.serverName, catalog.connection)
-      ? ''
-      : ` That holds if ${step.server}, which it names, is this server.`;
+    const condition = ifOnServer(step, features.serverName, catalog.connection);
     return troublesOf(after, path, command, features)
       .filter((trouble) => !known.includes(trouble))
       .map((trouble) => `The Agent job ${job.name} would ${trouble}.${condition}`);

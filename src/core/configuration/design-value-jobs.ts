@@ -1,6 +1,6 @@
 import type { Agent } from '../agent/agent.ts';
 import { packageStepsOf } from '../agent/details.ts';
-import { isOnServer } from '../agent/instance.ts';
+import { ifOnServer } from '../agent/instance.ts';
 import type { Job } from '../agent/jobs.ts';
 import { readStepCommand } from '../agent/steps/read.ts';
 import type { Catalog } from '../catalog/catalog.ts';
@@ -19,7 +19,7 @@ export async function jobsOnDesignValues(
   firstStepId = 1,
 ): Promise<string[]> {
   const steps = (await packageStepsOf(connection, jobs)).filter(
-    ({ step }) => step.id >= firstStepId && isOnServer(step, status.serverName, connection),
+    ({ step }) => step.id >= firstStepId,
   );
   const catalog = steps.length > 0 ? await openCatalog().catch(unlessClosed) : undefined;
   if (!catalog) {
@@ -28,9 +28,10 @@ export async function jobsOnDesignValues(
   const configuration = await readConfiguration(catalog);
   const sentences = steps.flatMap(({ job, step, package: path }) => {
     const command = readStepCommand(step.subsystem, step.command) ?? {};
+    const condition = ifOnServer(step, status.serverName, connection);
     return troublesOf(configuration, path, command, catalog.features)
       .filter((trouble) => trouble.startsWith(ON_DESIGN_VALUE))
-      .map((trouble) => `The job ${job.name} would ${trouble}.`);
+      .map((trouble) => `The job ${job.name} would ${trouble}.${condition}`);
   });
   return [...new Set(sentences)];
 }

@@ -106,7 +106,7 @@ export async function exportProject(catalog: Catalog, path: ProjectPath): Promis
     catalog,
     'EXEC SSISDB.catalog.get_project @folder_name = @folder, @project_name = @project;',
     bindProject(path),
-    { timeoutMs: DOWNLOAD_TIMEOUT_MS },
+    { leastTimeoutMs: DOWNLOAD_TIMEOUT_MS },
   ).catch((error: unknown) => {
     throw explainRefusal(error, {
       27109: ['The project is not there, or this login may not read it', 'Refresh the catalog.'],

@@ -3,7 +3,8 @@ import { isFinal, Status, statusName } from '../catalog/codes.ts';
 import { referenceLabel, type Reference } from '../catalog/environments.ts';
 import { formatPath, type PackagePath, type ProjectPath } from '../catalog/paths.ts';
 import { read } from '../catalog/read.ts';
-import { CancelledError, ExplainedError } from '../errors.ts';
+import { CancelledError, ExplainedError, messageOf } from '../errors.ts';
+import { isPassingFault, wasTooSlow } from '../faults.ts';
 import { readLog } from '../runs/log.ts';
 import { inLogOrder, type RunMessage } from '../runs/message.ts';
 import { bind, firstRowOf, rowsOf } from '../sql.ts';
@@ -113,7 +114,8 @@ export async function findValidation(
 }
 
 async function finalStatus(catalog: Catalog, id: string, signal?: AbortSignal): Promise<number> {
-  const options = { patienceMs: BEGINS_WITHIN_MINUTES * 60_000, pausesFirst: true, signal };
+  const patienceMs = BEGINS_WITHIN_MINUTES * 60_000;
+  const options = { patienceMs, pausesFirst: true, endures: isPassingFault, signal };
   const status = await poll(catalog.clock, options, async (wait) => {
     const row = await findValidation(catalog, id, signal);
     if (!row) {
@@ -124,6 +126,10 @@ async function finalStatus(catalog: Catalog, id: string, signal?: AbortSignal): 
       wait.signOfLife();
     }
     return isFinal(row.status) ? row.status : undefined;
+  }).catch((cause: unknown) => {
+    const isLost = isPassingFault(cause) || wasTooSlow(cause);
+    const problem = `Lost sight of validation ${id}.`;
+    throw isLost ? new ExplainedError('unknown', problem, messageOf(cause), { cause }) : cause;
   });
   if (status === undefined) {
     throw new ExplainedError(

@@ -17,7 +17,7 @@ import {
   startMsOf,
   type Execution,
 } from '../runs/executions.ts';
-import { bind, rowsOf, type SqlResult } from '../sql.ts';
+import { bind, firstRowOf, rowsOf, type SqlResult } from '../sql.ts';
 import { sameName } from '../text.ts';
 
 /** A child's run has its parent's id, caller and environment, and its own path, status and times. */
@@ -43,6 +43,8 @@ const DECLARE_PARENTS = `
 DECLARE @parents TABLE (id bigint PRIMARY KEY, package_number int, status int);
 INSERT INTO @parents (id, package_number, status)`;
 
+const IS_UNFINISHED = `IN (${Status.running}, ${Status.pending}, ${Status.stopping})`;
+
 const RECENT_EXECUTIONS = `
 SELECT r.execution_id, r.package_number, r.status
 FROM (
@@ -53,7 +55,7 @@ FROM (
   WHERE e.object_id = @project_id AND e.execution_id > @reach AND e.status <> ${Status.created}
     AND (@package IS NULL OR e.package_name <> @package)
 ) AS r
-WHERE r.recency <= @count + ${RUNS_OF_EACH}
+WHERE (r.recency <= @count + ${RUNS_OF_EACH} OR r.status ${IS_UNFINISHED})
   AND (@since IS NULL OR r.end_time IS NULL OR r.end_time >= @since);`;
 
 const ONE_EXECUTION = `
@@ -69,14 +71,22 @@ DECLARE @troubled TABLE (id bigint PRIMARY KEY);
 INSERT INTO @troubled (id)
 SELECT TOP (@count + ${MOST_LOGS}) t.id
 FROM (
-  SELECT p.id, ROW_NUMBER() OVER (PARTITION BY p.package_number ORDER BY p.id DESC) AS recency
+  SELECT p.id, CASE WHEN p.status ${IS_UNFINISHED} THEN 1 ELSE 0 END AS is_unfinished,
+    ROW_NUMBER() OVER (PARTITION BY p.package_number ORDER BY p.id DESC) AS recency
   FROM @parents AS p
   WHERE p.status <> ${Status.succeeded} OR EXISTS (
     SELECT 1 FROM SSISDB.catalog.executable_statistics AS s
     WHERE s.execution_id = p.id AND s.execution_result = ${Result.failure})
 ) AS t
-WHERE t.recency <= @count + ${LOGS_OF_EACH}
-ORDER BY t.id DESC;`;
+WHERE t.recency <= @count + ${LOGS_OF_EACH} OR t.is_unfinished = 1
+ORDER BY t.is_unfinished DESC, t.id DESC;`;
+
+const SELECT_IS_CUT = `
+SELECT CONVERT(bit, CASE WHEN (SELECT COUNT(*) FROM @troubled) >= @count + ${MOST_LOGS}
+  OR EXISTS (SELECT 1 FROM @parents GROUP BY package_number HAVING COUNT(*) >= @count + ${RUNS_OF_EACH})
+  OR EXISTS (SELECT 1 FROM @parents WHERE id IN (SELECT id FROM @troubled)
+    GROUP BY package_number HAVING COUNT(*) >= @count + ${LOGS_OF_EACH})
+  THEN 1 ELSE 0 END) AS isCut;`;
 
 const IS_PACKAGE = `x.package_path NOT LIKE N'_%\\%' AND x.package_path NOT LIKE N'%.EventHandlers%'`;
 const endedAs = (result: number): string =>
@@ -126,11 +136,16 @@ function selectChildrenOf(parents: string): string {
 }
 
 /**
- * Two result sets, for `childRunsOf`. It needs `@project_id`; `@package`, which is NULL for every
+ * Two result sets for `childRunsOf`, and one for `hasUnsearchedParents`. It needs `@project_id`; `@package`, which is NULL for every
  * package; `@count`, the number of runs wanted of each; `@reach`, the id above which to look; and
  * `@since`, which is NULL or a time before which no run is wanted.
  */
-export const SELECT_CHILD_RUNS = selectChildrenOf(RECENT_EXECUTIONS);
+export const SELECT_CHILD_RUNS = selectChildrenOf(RECENT_EXECUTIONS) + SELECT_IS_CUT;
+
+/** Whether older executions may have been left out that had ended, and could have called a child. */
+export function hasUnsearchedParents(result: SqlResult, index: number): boolean {
+  return firstRowOf<{ isCut: boolean }>(result, index).isCut;
+}
 
 /**
  * One result set, after `SELECT_CHILD_RUNS`: the failed parents that cannot show which children

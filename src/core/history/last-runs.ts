@@ -5,7 +5,13 @@ import { read, RUNNING_WINDOW } from '../catalog/read.ts';
 import { EXECUTION_COLUMNS, executionsOf } from '../runs/executions.ts';
 import { bind, rowsOf } from '../sql.ts';
 import { sameName } from '../text.ts';
-import { childRunsOf, newestFirst, SELECT_CHILD_RUNS, type PackageRun } from './child-runs.ts';
+import {
+  childRunsOf,
+  hasUnsearchedParents,
+  newestFirst,
+  SELECT_CHILD_RUNS,
+  type PackageRun,
+} from './child-runs.ts';
 import {
   DECLARE_NEWEST,
   DECLARE_REACH,
@@ -85,8 +91,9 @@ DECLARE @package nvarchar(260), @since datetimeoffset, @count int = 1;${SELECT_C
 export async function listPackages(catalog: Catalog, projectId: string): Promise<PackageSummary[]> {
   let packages: PackageSummary[] = [];
   for (const window of PROJECT_WINDOWS) {
-    packages = await readPackages(catalog, projectId, window);
-    if (!packages.some(({ mayHaveOlderRun }) => mayHaveOlderRun)) {
+    const found = await readPackages(catalog, projectId, window);
+    ({ packages } = found);
+    if (!found.isWindowShort || packages.every(({ lastRun }) => lastRun)) {
       break;
     }
   }
@@ -97,7 +104,7 @@ async function readPackages(
   catalog: Catalog,
   projectId: string,
   window: number,
-): Promise<PackageSummary[]> {
+): Promise<{ packages: PackageSummary[]; isWindowShort: boolean }> {
   const result = await read(catalog, PACKAGES_AND_LAST_RUNS, {
     project_id: bind.bigint(projectId),
     window: bind.int(window),
@@ -111,14 +118,17 @@ async function readPackages(
   // One that is still going from before the window may have a later run that is before it too.
   const inWindow = oldestFirst.filter(({ id }) => BigInt(id) > reach);
   const lastRuns = new Map(inWindow.map((run) => [run.path.package.toLowerCase(), run]));
-  return rowsOf<Pick<PackageSummary, 'name' | 'description'>>(result).map(
+  const isWindowShort = reach > 0n;
+  const isPartial = isWindowShort || hasUnsearchedParents(result, 5);
+  const packages = rowsOf<Pick<PackageSummary, 'name' | 'description'>>(result).map(
     ({ name, description }) => {
       const run = lastRuns.get(name.toLowerCase());
       const running = unfinished.filter(({ path }) => sameName(path.package, name));
-      const mayHaveOlderRun = !run && reach > 0n;
+      const mayHaveOlderRun = !run && isPartial;
       return { name, description, lastRun: run && asLastRun(run), mayHaveOlderRun, running };
     },
   );
+  return { packages, isWindowShort };
 }
 
 export function asLastRun(run: PackageRun): LastRun {

@@ -9,6 +9,7 @@ import { EXECUTION_COLUMNS, executionsOf, type Execution } from '../runs/executi
 import { bind, rowsOf } from '../sql.ts';
 import {
   childRunsOf,
+  hasUnsearchedParents,
   newestFirst,
   SELECT_CHILD_RUNS,
   SELECT_SILENT_FAILURES,
@@ -99,14 +100,14 @@ export async function listRuns(
 ): Promise<RunPage> {
   if (filter.scope && 'package' in filter.scope) {
     for (const window of PROJECT_WINDOWS) {
-      const page = await readPage(catalog, filter, count, window);
+      const { page, isWindowShort } = await readPage(catalog, filter, count, window);
       const isFurthest = filter.onlyRecent && window === PROJECT_WINDOWS.at(-1);
-      if (page.runs.length >= count || !page.hasMore || isFurthest) {
+      if (page.runs.length >= count || !isWindowShort || isFurthest) {
         return page;
       }
     }
   }
-  return readPage(catalog, filter, count, null);
+  return (await readPage(catalog, filter, count, null)).page;
 }
 
 async function readPage(
@@ -114,7 +115,7 @@ async function readPage(
   filter: RunQuery,
   count: number,
   window: number | null,
-): Promise<RunPage> {
+): Promise<{ page: RunPage; isWindowShort: boolean }> {
   const { scope, hours } = filter;
   const packageName = scope && 'package' in scope ? scope.package : null;
   const result = await read(catalog, listQuery(filter), {
@@ -137,12 +138,16 @@ async function readPage(
   );
   const runs = [...byId.values()];
   const last = filter.withSilentFailure ? newestFirst(runs)[0] : undefined;
-  return {
+  const isWindowShort = Boolean(search?.unsearchedId);
+  const mayHaveOlderChild =
+    packageName !== null && filter.status !== 'running' && hasUnsearchedParents(result, 5);
+  const page = {
     runs: [...runs.filter(isRunning), ...runs.filter((run) => !isRunning(run))],
-    hasMore: newest.length > count || Boolean(search?.unsearchedId),
+    hasMore: newest.length > count || isWindowShort || mayHaveOlderChild,
     unstartedId: search?.unstartedId ?? undefined,
-    silentFailure: last && silentFailureAfter(last, executionsOf(result, 5), children),
+    silentFailure: last && silentFailureAfter(last, executionsOf(result, 6), children),
   };
+  return { page, isWindowShort };
 }
 
 interface Search {

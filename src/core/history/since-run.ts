@@ -13,6 +13,9 @@ export interface SinceRun {
   isRedeployed: boolean;
 }
 
+/** For a parent that began before the run, and a server whose clock is ahead of ours. */
+const MARGIN_HOURS = 48;
+
 const SINCE_RUN = `
 SELECT f.name AS folder, p.name AS project, p.object_version_lsn AS version
 FROM SSISDB.catalog.projects AS p
@@ -38,7 +41,8 @@ export async function findLaterSuccess(
   path: PackagePath,
   run: PackageRun,
 ): Promise<PackageRun | undefined> {
-  const { runs } = await listRuns(catalog, { scope: path, status: 'succeeded' }, 1);
+  const hours = (catalog.clock.now() - Date.parse(run.createdTime)) / 3_600_000 + MARGIN_HOURS;
+  const { runs } = await listRuns(catalog, { scope: path, status: 'succeeded', hours }, 1);
   // A package can succeed within the very execution that it logged an error in.
   const [newest] = newestFirst([run, ...runs.filter(({ id }) => id !== run.id)]);
   return newest === run ? undefined : newest;

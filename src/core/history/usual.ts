@@ -10,7 +10,7 @@ import { rowsOf, type SqlResult } from '../sql.ts';
 export const USUAL_RUNS = 10;
 /** How many operations back they are looked for. */
 const NEAR_OPERATIONS = 500;
-const FAR_OPERATIONS = 500_000;
+export const FAR_OPERATIONS = 500_000;
 
 const OVERDUE_FACTOR = 1.5;
 /** So that a run of seconds is not overdue after a few more. */

@@ -60,7 +60,7 @@ export async function fetchProjectUnless<Known extends { version: string }>(
     known: bind.bigint(known?.version ?? '-1'),
   };
   const result = await read(catalog, PROJECT_UNLESS_KNOWN, parameters, {
-    timeoutMs: DOWNLOAD_TIMEOUT_MS,
+    leastTimeoutMs: DOWNLOAD_TIMEOUT_MS,
     signal,
   }).catch((error: unknown) => {
     throw explainServerError(error);

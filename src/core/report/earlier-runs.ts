@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import { read } from '../catalog/read.ts';
 import { taskKeyOf } from '../history/task-paths.ts';
-import { idList, isWholeRun, median, USUAL_RUNS } from '../history/usual.ts';
+import { FAR_OPERATIONS, idList, isWholeRun, median, USUAL_RUNS } from '../history/usual.ts';
 import { EXECUTION_COLUMNS, executionsOf, type Execution } from '../runs/executions.ts';
 import { bind, rowsOf } from '../sql.ts';
 import { groupBy } from '../group-by.ts';
@@ -11,7 +11,7 @@ import type { UsualDuration } from './timeline.ts';
 const EARLIER_SUCCESSES = `SELECT TOP (${USUAL_RUNS}) ${EXECUTION_COLUMNS}
 FROM SSISDB.catalog.executions AS e
 WHERE e.object_id = @project_id AND e.package_name = @package AND e.status = 7
-  AND e.execution_id < @execution_id
+  AND e.execution_id < @execution_id AND e.execution_id > @execution_id - ${FAR_OPERATIONS}
   AND ${isWholeRun('e')}
 ORDER BY e.execution_id DESC;`;
 

@@ -47,6 +47,8 @@ export async function watchReport(
         reader.events.add(event.messages);
         hasNewSteps ||= event.messages.some(({ type }) => type === MessageType.postExecute);
         return listener.messages(event.messages);
+      case 'stillPending':
+        return;
       case 'reconnecting':
         return listener.connection(event.reason);
       case 'reconnected':

@@ -58,7 +58,10 @@ export async function readPathRows(
   signal?: AbortSignal,
 ): Promise<PathRows[]> {
   const parameters = { execution_id: bind.bigint(executionId) };
-  const result = await read(catalog, PATH_ROWS, parameters, { signal, timeoutMs: SCAN_TIMEOUT_MS });
+  const result = await read(catalog, PATH_ROWS, parameters, {
+    signal,
+    leastTimeoutMs: SCAN_TIMEOUT_MS,
+  });
   const pathTurns = rowsOf<PathRow>(result);
   if (pathTurns.length > MOST_PATH_TURNS) {
     throw new ExplainedError(

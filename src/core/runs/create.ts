@@ -3,7 +3,15 @@ import { ParameterObjectType } from '../catalog/codes.ts';
 import { explainServerError } from '../catalog/explain.ts';
 import { declareBoundValue } from '../catalog/variants.ts';
 import { ExplainedError } from '../errors.ts';
-import { bind, firstRowOf, ReplyLostError, SqlServerError, type SqlParameters } from '../sql.ts';
+import {
+  bind,
+  firstRowOf,
+  ReplyLostError,
+  SqlServerError,
+  TimedOutError,
+  WHEN_SERVER_IS_SLOW,
+  type SqlParameters,
+} from '../sql.ts';
 import { retry } from '../waiting.ts';
 import { bindingGuard, UNRESOLVED_BINDING } from './binding-guard.ts';
 import type { Assignment, Calls } from './options/option.ts';
@@ -34,7 +42,7 @@ export async function createExecution(
   const { sql, parameters } = creationBatch(request, calls);
   try {
     const result = await retry(catalog.clock, { ...RETRIES, signal }, () =>
-      catalog.connection.query(sql, parameters, { timeoutMs: TIMEOUT_MS, signal }),
+      catalog.connection.query(sql, parameters, { leastTimeoutMs: TIMEOUT_MS, signal }),
     );
     return firstRowOf<{ executionId: string }>(result, result.resultSets.length - 1).executionId;
   } catch (error) {
@@ -48,6 +56,14 @@ function explain(
   request: ExecutionRequest,
   assignments: Assignment[],
 ): unknown {
+  if (error instanceof TimedOutError && !error.wasSilent) {
+    return new ExplainedError(
+      'refused',
+      `The server took more than ${error.timeoutMs / 1000} s over catalog.create_execution. Nothing was started.`,
+      WHEN_SERVER_IS_SLOW,
+      { cause: error },
+    );
+  }
   if (error instanceof ReplyLostError) {
     return new ExplainedError(
       'refused',

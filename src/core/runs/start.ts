@@ -74,7 +74,7 @@ async function sendStart(
 EXEC @return_code = SSISDB.catalog.start_execution ${args.join(', ')};
 SELECT @return_code AS returnCode;`,
     { execution_id: bind.bigint(executionId) },
-    { timeoutMs: START_TIMEOUT_MS },
+    { leastTimeoutMs: START_TIMEOUT_MS },
   );
   // A failed launch may raise nothing.
   if (firstRowOf<{ returnCode: number }>(result, result.resultSets.length - 1).returnCode !== 0) {

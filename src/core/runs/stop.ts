@@ -45,7 +45,7 @@ async function sendStop(catalog: Catalog, executionId: string): Promise<void> {
     await catalog.connection.query(
       'EXEC SSISDB.catalog.stop_operation @operation_id = @execution_id;',
       { execution_id: bind.bigint(executionId) },
-      { timeoutMs: 60_000 },
+      { leastTimeoutMs: 60_000 },
     );
   } catch (error) {
     const hasMovedOn = error instanceof SqlServerError && STATUS_MOVED_ON.includes(error.number);

@@ -14,6 +14,8 @@ interface Entry {
   reading: Reading;
   restingSince: number;
   isAsking: boolean;
+  /** A run ended while it was being read. */
+  isOutdated?: boolean;
 }
 
 /** The latest overview of each server that is signed in, for the page and the icon's count. */
@@ -34,7 +36,7 @@ export class Overviews {
         this.changes.fire();
         this.readWhatIsDue();
       }),
-      services.runs.onDidEnd(({ run }) => this.entries.has(run.server) && this.update(run.server)),
+      services.runs.onDidEnd(({ run }) => this.afterRun(run.server)),
     );
   }
 
@@ -80,6 +82,19 @@ export class Overviews {
     if (this.entries.get(server) === entry) {
       this.entries.set(server, { reading, restingSince: Date.now(), isAsking: false });
       this.changes.fire();
+      if (entry.isOutdated && reading.state === 'read') {
+        this.update(server);
+      }
+    }
+  }
+
+  /** Runs that end together make one more read, and never two at once. */
+  private afterRun(server: Server): void {
+    const entry = this.entries.get(server);
+    if (entry?.isAsking) {
+      entry.isOutdated = true;
+    } else if (entry) {
+      this.update(server);
     }
   }
 

@@ -2,6 +2,7 @@ import type * as vscode from 'vscode';
 import type { Catalog } from '../../core/catalog/catalog.ts';
 import { noticesFor } from '../../core/catalog/notices.ts';
 import { messageOf } from '../../core/errors.ts';
+import { wasTooSlow } from '../../core/faults.ts';
 import { isRunning, listRuns, type RunFilter, type RunPage } from '../../core/history/runs.ts';
 import { readUsualRunTimes } from '../../core/history/usual.ts';
 import { commandLink } from '../commands.ts';
@@ -28,8 +29,8 @@ export class RunList implements Row {
   readonly key: string | undefined;
   /** What is on show. Undefined before the first read and after a failed one. */
   private shown: RunPage | undefined;
-  /** Read by `poll`, and waiting for the tree to ask for it. */
-  private fresh: RunPage | undefined;
+  /** What `poll` got, which waits for the tree to ask for it. */
+  private fresh: Promise<RunPage> | undefined;
   private lastRead: readonly SeenRun[] = [];
   private readonly usualMs = new Map<string, number | undefined>();
   private count: number;
@@ -58,7 +59,7 @@ export class RunList implements Row {
   readonly children = async (): Promise<Row[]> => {
     const { fresh } = this;
     this.fresh = this.shown = undefined;
-    const page = fresh ?? (await this.read());
+    const page = await (fresh ?? this.read());
     this.shown = page;
     const options = {
       namesPackage: !this.isHistory,
@@ -76,15 +77,19 @@ export class RunList implements Row {
       return;
     }
     this.isPolling = true;
+    let reading: Promise<RunPage> | undefined;
     try {
       while (this.isPollWanted) {
         this.isPollWanted = false;
-        this.showPolled(await this.read());
+        reading = this.read();
+        this.showPolled(await reading);
       }
     } catch (error) {
-      // Stale rows would pass for the truth, so a second failure shows as a row and ends the polls.
       this.context.log.warn(`Could not read the runs of ${this.server.name}: ${messageOf(error)}`);
-      this.refresh();
+      // Stale rows would pass for the truth, so a second failure shows as a row and ends the polls.
+      // A read that was too slow gets no second try.
+      this.fresh = wasTooSlow(error) ? reading : undefined;
+      this.context.tree.refresh(this);
     } finally {
       this.isPolling = false;
     }
@@ -105,7 +110,7 @@ export class RunList implements Row {
       const active = tree.childrenOnShow(this).filter(({ look }) => look.words?.includes('active'));
       active.forEach((row) => tree.redraw(row));
     } else {
-      this.fresh = page;
+      this.fresh = Promise.resolve(page);
       tree.refresh(this);
     }
   }

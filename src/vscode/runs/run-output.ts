@@ -38,10 +38,12 @@ export class RunOutput {
         return this.channel.appendLine(statusLine(event.state, Date.now(), tagOf(run)));
       case 'messages':
         return this.printMessages(run, event.messages);
+      case 'stillPending':
+        return this.say(run, 'Following', event.advice);
       case 'reconnecting':
-        return this.say(run, 'Reconnecting', event.reason);
+        return this.say(run, event.isSlow ? 'Waiting' : 'Reconnecting', event.reason);
       case 'reconnected':
-        return this.say(run, 'Following', 'Reconnected. Nothing was missed.');
+        return this.say(run, 'Following', 'The server answers again. Nothing was missed.');
     }
   }
 

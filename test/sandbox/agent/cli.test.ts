@@ -157,6 +157,20 @@ describe('a job whose binding does not resolve', () => {
     expect(
       (await runCli(['jobs', 'start', 'Load customers', '--design-values'], envOf())).code,
     ).toBe(0);
+
+    const job = await jobNamed('Load customers');
+    const [step] = await readSteps(connection, job.id);
+    const command = step.command.replace(/(?<=\/SERVER )\S+/, 'ssis-ag').replaceAll("'", "''");
+    await raw.query(
+      `EXEC msdb.dbo.sp_update_jobstep @job_id = '${job.id}', @step_id = 1, @command = N'${command}';`,
+    );
+    expect(await runCli(['jobs', 'start', 'Load customers'], envOf())).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('if ssis-ag, which it names, is this server'),
+    });
+    await raw.query(
+      `EXEC msdb.dbo.sp_update_jobstep @job_id = '${job.id}', @step_id = 1, @command = N'${step.command.replaceAll("'", "''")}';`,
+    );
   });
 });
 

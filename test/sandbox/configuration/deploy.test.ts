@@ -15,6 +15,7 @@ import {
   restoreVersion,
 } from '../../../src/core/configuration/projects.ts';
 import { readIspac } from '../../../src/core/packages/read-project.ts';
+import { TimedOutError } from '../../../src/core/sql.ts';
 import { hurriedClock } from '../../support/hurried-clock.ts';
 import { ispacOf, packageText } from '../../support/project-builder.ts';
 import { recordSql } from '../../support/record-sql.ts';
@@ -244,6 +245,22 @@ describe('a lost reply is looked up, never sent again', () => {
       expect(sent()).toBe(count);
     },
   );
+
+  test('a look that was too slow is made again, after a long rest', async () => {
+    const { on, proxy } = await behindProxy();
+    const plan = await planOf(one('Slow look'), { on });
+    const lookedAt = [];
+    const query = async (sql, ...rest) => {
+      if (sql.includes('@after_id') && lookedAt.push(on.clock.now()) === 1) {
+        throw new TimedOutError(30_000);
+      }
+      return on.connection.query(sql, ...rest);
+    };
+    void proxy.inject({ action: 'stall', request: 'deploy_project', when: 'after' });
+    const deployed = await deploy({ ...on, connection: { query } }, plan, { quietMs: 500 });
+    expect(deployed.packages).toEqual(['A.dtsx']);
+    expect(lookedAt[1] - lookedAt[0]).toBeGreaterThanOrEqual(5 * 60_000);
+  });
 
   test('a failure is found with its cause', async () => {
     const { on } = await behindProxy('after');

@@ -12,6 +12,7 @@ import { validate } from '../../../src/core/configuration/validate.ts';
 import { CancelledError } from '../../../src/core/errors.ts';
 import { bind } from '../../../src/core/sql.ts';
 import { catalogCalls } from '../../support/catalog-calls.ts';
+import { ConnectError } from '../../../src/core/sql.ts';
 import { hurriedClock } from '../../support/hurried-clock.ts';
 import { startTestSandbox } from '../../support/sandbox.ts';
 
@@ -263,6 +264,24 @@ describe('validating', () => {
     await expect(validate(stuck, { path: facts, reference: prod })).rejects.toMatchObject({
       kind: 'unknown',
       problem: expect.stringContaining('5 minutes'),
+    });
+  });
+
+  test('an outage is waited out, and a long one names the validation', async () => {
+    const losing = (looks) => {
+      const query = async (sql, parameters) => {
+        if (sql.includes('catalog.validations') && looks-- > 0) {
+          throw new ConnectError('refused', 'It is down.', '');
+        }
+        return catalog.connection.query(sql, parameters);
+      };
+      const on = { ...catalog, connection: { query }, clock: hurriedClock() };
+      return validate(on, { path: facts, reference: prod });
+    };
+    expect(await losing(3)).toMatchObject({ status: expect.any(Number) });
+    await expect(losing(Infinity)).rejects.toMatchObject({
+      kind: 'unknown',
+      problem: expect.stringMatching(/validation \d+/),
     });
   });
 

@@ -258,6 +258,19 @@ test('a silent request is cancelled on the server, and ends at the command timeo
   await expect(unlimited).rejects.toBeInstanceOf(CancelledError);
 });
 
+test("slow work gets the longer of its own time and the connection's", async () => {
+  const sql = server.script((_, { signal }) => aborted(signal));
+  const connection = await connectWithString(plain(`${SQL_LOGIN};Command Timeout=1`));
+  onTestFinished(() => connection.close());
+  const failures = await Promise.all(
+    [100, 1200].map((leastTimeoutMs) =>
+      connection.query(sql, {}, { leastTimeoutMs }).catch((error) => error),
+    ),
+  );
+  expect(failures.map(({ timeoutMs }) => timeoutMs)).toEqual([1000, 1200]);
+  expect(failures[0].nextStep).toMatch(/^It is there but slow/);
+});
+
 test('more requests than sessions wait their turn', async () => {
   const connection = await connectWithString(plain(SQL_LOGIN));
   onTestFinished(() => connection.close());

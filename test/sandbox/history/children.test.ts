@@ -178,6 +178,28 @@ test('a child that is still in its first task is running, and ends with its pare
   expect(await child()).toMatchObject({ id, status: 6 });
 });
 
+test('a parent that is still going is searched, however many ran after it', async () => {
+  const values = { Region: 'North' };
+  const request = await requestFor(catalog, 'Warehouse/Nightly/Master', values, 'Prod');
+  const [held, id] = await Promise.all([
+    sandbox.controls.holdNextRun(),
+    startRun(catalog, request),
+  ]);
+  held.log({ type: 30, text: 'Start.', packageName: 'Backfill.dtsx' });
+  const packagePath = 'Warehouse/Nightly/Master.dtsx';
+  sandbox.controls.addHistory({ packagePath, runs: 120, status: 4, messagesPerRun: 0 });
+  const query = { scope: pathOf('Backfill'), status: 'running' };
+  expect(await listRuns(catalog, query, 5)).toMatchObject({ runs: [{ id }], hasMore: false });
+  held.setStatus(6);
+});
+
+test('a list says when older runs of a parent were not searched for the child', async () => {
+  const query = { scope: pathOf('LoadFactSales'), status: 'failed' };
+  expect(await listRuns(catalog, query, 5)).toMatchObject({ runs: [], hasMore: true });
+  const further = await listRuns(catalog, query, 500);
+  expect([further.runs.length > 0, further.hasMore]).toEqual([true, false]);
+});
+
 test('children are found without scanning statistics, messages or history', async () => {
   const plans = [];
   const stopWatching = sandbox.engine.watchPlans((plan) => plans.push(plan));

@@ -206,15 +206,30 @@ test('a poll that outlasts the longest deadline is not sent again, and says what
   const run = await startHeldRun(sandbox, client.catalog);
   const timeouts = [];
   const query: SqlConnection['query'] = async (sql, parameters, options) => {
-    timeouts.push(options.timeoutMs);
-    throw new TimedOutError(options.timeoutMs);
+    timeouts.push(options);
+    throw new TimedOutError(options.timeoutMs ?? options.leastTimeoutMs);
   };
-  const slow = { ...client.catalog, connection: { query } };
-  await expect(record(slow, run.executionId).ended).rejects.toThrow(
+  const followed = record({ ...client.catalog, connection: { query } }, run.executionId);
+  await expect(followed.ended).rejects.toThrow(
     /may still be running.*more than 160 s to read .*catalog.event_messages/s,
   );
-  expect(timeouts).toEqual([20_000, 40_000, 80_000, 160_000]);
+  expect(timeouts).toEqual([
+    ...[20_000, 40_000, 80_000].map((timeoutMs) => ({ timeoutMs })),
+    { leastTimeoutMs: 160_000 },
+  ]);
+  expect(followed.events).toMatchObject([{ kind: 'reconnecting', isSlow: true }]);
   run.setStatus(7);
+});
+
+test('a run that stays Pending is remarked on once, and still followed', async () => {
+  const { run, ended, events } = await follow();
+  run.setStatus(5);
+  const began = clock.now();
+  clock.onPause = (now) => void (now - began > 12 * 60_000 && run.setStatus(7));
+  expect((await ended).status).toBe(7);
+  expect(events.filter(({ kind }) => kind === 'stillPending')).toEqual([
+    { kind: 'stillPending', advice: expect.stringContaining('catalog.startup') },
+  ]);
 });
 
 test('twenty runs share their round trips', async () => {

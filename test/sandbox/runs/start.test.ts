@@ -4,6 +4,7 @@ import { SqlLoginRefusedError } from '../../../src/core/catalog/explain.ts';
 import { readExecution } from '../../../src/core/runs/executions.ts';
 import { startRun, StartUnknownError } from '../../../src/core/runs/start.ts';
 import { stopRun } from '../../../src/core/runs/stop.ts';
+import { TimedOutError } from '../../../src/core/sql.ts';
 import type { Account } from '../../../src/sandbox/accounts.ts';
 import { EXTREME_VALUES, recordedValues } from '../../support/execution-values.ts';
 import { hurriedClock } from '../../support/hurried-clock.ts';
@@ -35,6 +36,14 @@ test('two round trips start a run with a value of every type, each arriving exac
     EXTREME_VALUES,
   );
   expect((await record(catalog, id).ended).status).toBe(7);
+});
+
+test('a creation that is slow is not blamed on the network', async () => {
+  const request = await requestFor(catalog, DEMO);
+  const query = () => Promise.reject(new TimedOutError(120_000));
+  await expect(startRun({ ...catalog, connection: { query } }, request)).rejects.toThrow(
+    /120 s over catalog.create_execution. Nothing was started. It is busy/,
+  );
 });
 
 test('only what was changed is sent, to the right one of two parameters of a name', async () => {

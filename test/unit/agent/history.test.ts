@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { isOnServer } from '../../../src/core/agent/instance.ts';
+import { checkStepServer, isOnServer } from '../../../src/core/agent/instance.ts';
 import { decisiveStep, toRuns } from '../../../src/core/agent/history.ts';
 
 /** Each row is [step id, step name, status, start time], oldest first. */
@@ -86,5 +86,17 @@ describe("a step's server", () => {
     ['other-ag', 'ssis-ag', false],
   ])('%s on a server that was reached as %s', (server, address, expected) => {
     expect(isOnServer({ server }, 'ETL01', { address })).toBe(expected);
+  });
+
+  it.each([
+    ['ssis-ag.test.example', 'ssis-ag.prod.example', false],
+    ['etl01.test.example', 'etl01.prod.example', false],
+    ['ETL01,1500', 'etl01', false],
+    ['ssis-ag.prod', 'SSIS-AG.prod.example', true],
+    ['etl01.prod.example', 'etl01', true],
+    ['ETL01', 'etl01,1500', true],
+  ])('a new step may name %s, on a server reached as %s: %s', (server, address, isAllowed) => {
+    const check = () => checkStepServer(server, 'ETL01', { address });
+    (isAllowed ? expect(check).not : expect(check)).toThrow('neither');
   });
 });

@@ -162,7 +162,7 @@ async function send(
         package: bind.text(name),
         bytes: bind.bytes(source.bytes),
       },
-      { timeoutMs: DEPLOY_TIMEOUT_MS, signal },
+      { leastTimeoutMs: DEPLOY_TIMEOUT_MS, signal },
     );
     const { operationId } = firstRowOf<Outcome>(result, result.resultSets.length - 1);
     return { operationId, succeeded: true };

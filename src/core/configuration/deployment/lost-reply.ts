@@ -24,6 +24,7 @@ const ENDS_WITHIN_MS = 15 * 60_000;
 /** A large file on a slow line is nowhere to be seen until it has arrived. */
 const ARRIVES_WITHIN_MS = 10 * 60_000;
 const WATCH_EVERY_MS = 5000;
+const REST_AFTER_TIMEOUT_MS = 5 * 60_000;
 
 // An operation has the project's name from the start, but its id only once it has succeeded. That
 // id has the table's only index, so asking by it reads none of the catalog's other history.
@@ -59,14 +60,16 @@ export function watchDeployment(
   signal: AbortSignal,
 ): Promise<Outcome | undefined> {
   const options = { patienceMs: ARRIVES_WITHIN_MS, pausesMs: [WATCH_EVERY_MS], signal };
-  let isTooSlowToAsk = false;
-  // The reply may yet come, and has a deadline of its own, so a look that fails ends nothing.
-  const noteFailure = (error: unknown): undefined => {
-    isTooSlowToAsk = wasTooSlow(error);
-  };
-  return poll(catalog.clock, options, async (wait) => {
-    const seen = isTooSlowToAsk ? undefined : await look(catalog, plan, afterId).catch(noteFailure);
-    if (seen === 'under way' || isTooSlowToAsk) {
+  const { clock } = catalog;
+  return poll(clock, options, async (wait) => {
+    // The reply may yet come, and has a deadline of its own, so a look that fails ends nothing.
+    const seen = await look(catalog, plan, afterId).catch((error: unknown) =>
+      wasTooSlow(error) ? 'too slow' : undefined,
+    );
+    if (seen === 'too slow') {
+      await clock.sleep(REST_AFTER_TIMEOUT_MS, signal);
+    }
+    if (seen === 'under way' || seen === 'too slow') {
       wait.signOfLife();
     }
     return typeof seen === 'object' ? seen : undefined;

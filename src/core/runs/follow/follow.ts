@@ -3,13 +3,7 @@ import { CancelledError, ExplainedError, messageOf } from '../../errors.ts';
 import { isPassingFault, timeoutIn, wasTooSlow } from '../../faults.ts';
 import { remembered } from '../../remembered.ts';
 import { pacedMs } from '../../waiting.ts';
-import {
-  MOST_RUNS_A_POLL,
-  MOST_WANTED_A_POLL,
-  poll,
-  POLL_TIMEOUT_MS,
-  type RunState,
-} from './poll.ts';
+import { MOST_RUNS_A_POLL, MOST_WANTED_A_POLL, poll, type RunState } from './poll.ts';
 import { FASTEST_POLL_MS, SLOWEST_POLL_MS, Watch, type RunEvent } from './watch.ts';
 
 export type { RunEvent, RunState };
@@ -24,6 +18,8 @@ export interface FollowOptions {
   patienceMs?: number;
 }
 
+/** A poll's deadline starts short, to notice a dead connection, and grows for a slow server. */
+const SHORTEST_TIMEOUT_MS = 20_000;
 const LONGEST_TIMEOUT_MS = 160_000;
 
 /** New messages must be sent sooner or later, so the time that they need earns the server no rest. */
@@ -91,7 +87,7 @@ class Poller {
   private tookMs = 0;
   private newMessages = 0;
   /** With Scale Out a poll reads the run's whole log, so it may outgrow any fixed time. */
-  private timeoutMs = POLL_TIMEOUT_MS;
+  private timeoutMs = SHORTEST_TIMEOUT_MS;
   private pause = new AbortController();
 
   constructor(private readonly catalog: Catalog) {}
@@ -167,11 +163,13 @@ class Poller {
       follower,
       question: follower.watch.question(askedAt, mostWanted),
     }));
+    const { timeoutMs } = this;
+    const isLongest = timeoutMs >= LONGEST_TIMEOUT_MS;
     try {
       const answers = await poll(
         this.catalog,
         asked.map(({ question }) => question),
-        this.timeoutMs,
+        isLongest ? { leastTimeoutMs: timeoutMs } : { timeoutMs },
       );
       this.failures = 0;
       this.learnCost(clock.now() - askedAt);
@@ -184,10 +182,7 @@ class Poller {
       }
     } catch (error) {
       this.failures++;
-      // A poll's own deadline starts short, to notice a dead connection. It grows up to a limit.
-      const isWorthWaitingOut = wasTooSlow(error)
-        ? this.timeoutMs < LONGEST_TIMEOUT_MS
-        : isPassingFault(error);
+      const isWorthWaitingOut = wasTooSlow(error) ? !isLongest : isPassingFault(error);
       const timeout = timeoutIn(error);
       if (timeout) {
         this.learnCost(timeout.timeoutMs);
@@ -200,7 +195,7 @@ class Poller {
 
   private learnCost(tookMs: number): void {
     this.tookMs += tookMs;
-    this.timeoutMs = Math.min(Math.max(tookMs * 2, POLL_TIMEOUT_MS), LONGEST_TIMEOUT_MS);
+    this.timeoutMs = Math.min(Math.max(tookMs * 2, SHORTEST_TIMEOUT_MS), LONGEST_TIMEOUT_MS);
   }
 
   private async deliver(follower: Follower, events: RunEvent[]): Promise<void> {
@@ -234,7 +229,7 @@ class Poller {
     } else if (follower.unreachableSince === undefined) {
       follower.unreachableSince = now;
       const reason = error instanceof ExplainedError ? error.problem : messageOf(error);
-      await this.tell(follower, [{ kind: 'reconnecting', reason }]);
+      await this.tell(follower, [{ kind: 'reconnecting', reason, isSlow: wasTooSlow(error) }]);
     }
   }
 

@@ -1,6 +1,13 @@
 import type { Catalog } from '../../catalog/catalog.ts';
 import { WITHOUT_BLOCKING } from '../../catalog/read.ts';
-import { bind, rowsOf, sendRead, type SqlParameters, type SqlResult } from '../../sql.ts';
+import {
+  bind,
+  rowsOf,
+  sendRead,
+  type QueryOptions,
+  type SqlParameters,
+  type SqlResult,
+} from '../../sql.ts';
 import {
   IS_PAST_GUID_POSITION,
   isFull,
@@ -59,7 +66,6 @@ export const MOST_WANTED_A_POLL = 1000;
 const ROWS_A_POLL = 5000;
 const SMALLEST_PAGE = 250;
 /** Short, since a link that has gone silent is noticed only by this. */
-export const POLL_TIMEOUT_MS = 20_000;
 
 const IN_AUDIT = `m.operation_id = @operation_id
     AND m.event_message_id > @audit_from AND m.event_message_id <= @audit_to`;
@@ -93,7 +99,7 @@ const RUN_FIELDS = [
 export async function poll(
   catalog: Catalog,
   questions: PollQuestion[],
-  timeoutMs = POLL_TIMEOUT_MS,
+  deadline: QueryOptions = {},
 ): Promise<PollAnswer[]> {
   const pageSize = Math.max(SMALLEST_PAGE, Math.floor(ROWS_A_POLL / questions.length));
   const parameters: SqlParameters = { page_size: bind.int(pageSize) };
@@ -104,7 +110,7 @@ export async function poll(
   }
   const fetches = questions.map((question, run) => selectWanted(question, run, parameters));
   const sql = WITHOUT_BLOCKING + selectRuns(catalog, questions.length) + fetches.flat().join('');
-  const result = await sendRead(catalog.connection, sql, parameters, { timeoutMs });
+  const result = await sendRead(catalog.connection, sql, parameters, deadline);
 
   const states = rowsOf<RunState & { id: string }>(result);
   const lanes = catalog.features.hasMessageGuids ? 2 : 1;

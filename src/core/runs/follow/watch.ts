@@ -1,4 +1,4 @@
-import { isFinal } from '../../catalog/codes.ts';
+import { isFinal, Status } from '../../catalog/codes.ts';
 import type { RunMessage } from '../message.ts';
 import type { PollAnswer, PollQuestion, RunState } from './poll.ts';
 import { Tail } from './tail.ts';
@@ -6,7 +6,10 @@ import { Tail } from './tail.ts';
 export type RunEvent =
   | { kind: 'status'; state: RunState }
   | { kind: 'messages'; messages: RunMessage[] }
-  | { kind: 'reconnecting'; reason: string }
+  /** It has been Pending for long. Following goes on, since a worker may yet take it. */
+  | { kind: 'stillPending'; advice: string }
+  /** `isSlow` when the connection is sound, and the server only took too long. */
+  | { kind: 'reconnecting'; reason: string; isSlow: boolean }
   | { kind: 'reconnected' };
 
 export const FASTEST_POLL_MS = 250;
@@ -15,6 +18,8 @@ export const SLOWEST_POLL_MS = 5000;
 const GRACE_MS = 1000;
 /** An unlocked read can skip a row once. */
 const MISSES_BEFORE_GONE = 3;
+const PENDING_MINUTES = 5;
+const STILL_PENDING = `It has been pending for ${PENDING_MINUTES} minutes. Check that a Scale Out worker is online, if it waits for one. If its process never came up it stays so, until an administrator runs catalog.startup.`;
 
 /** Decides, for one run, what each poll means, when to ask again and when it is all over. */
 export class Watch {
@@ -23,6 +28,7 @@ export class Watch {
   private hasMore = false;
   private isReconciled = false;
   private misses = 0;
+  private hasToldOfPending = false;
 
   constructor(
     executionId: string,
@@ -83,7 +89,15 @@ export class Watch {
     } else if (this.ending && !this.isReconciled && now - this.lastNewsAt >= GRACE_MS) {
       this.isReconciled = true;
       this.tail.reconcile();
+    } else if (!this.hasToldOfPending && this.isLongPending(now)) {
+      this.hasToldOfPending = true;
+      events.push({ kind: 'stillPending', advice: STILL_PENDING });
     }
     return events;
+  }
+
+  private isLongPending(now: number): boolean {
+    const isPending = this.reported?.status === Status.pending;
+    return isPending && now - this.lastNewsAt >= PENDING_MINUTES * 60_000;
   }
 }

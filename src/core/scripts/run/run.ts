@@ -16,6 +16,8 @@ export type ScriptEvent =
   | { kind: 'printed'; text: string }
   | { kind: 'error'; error: SqlMessage; place: ErrorPlace }
   | { kind: 'results'; resultSet: ResultSet }
+  /** The server has sent nothing for this long. A script has no deadline. */
+  | { kind: 'quiet'; minutes: number }
   /** A batch failed, so nothing was run from this line of the text on. */
   | { kind: 'stopped'; line: number }
   /** The script left a transaction open, and closing its session undoes it. */
@@ -29,6 +31,7 @@ export interface ScriptOptions {
 
 /** Of one result set. The rest are read and counted, since a cancel would end the batch. */
 const MOST_ROWS = 1000;
+const QUIET_MINUTES = 5;
 
 /**
  * Runs a script batch by batch in a session of its own, with no time limit, up to the first batch
@@ -44,19 +47,28 @@ export async function runScript(
   const lines = new LineIndex(text);
   const session = await connection.openSession();
   let hasFailed = false;
+  // Nothing tells a long statement from a link that died behind a proxy, so the user is told.
+  const quiet = setInterval(
+    () => onEvent({ kind: 'quiet', minutes: QUIET_MINUTES }),
+    QUIET_MINUTES * 60_000,
+  );
+  const onNews = (event: ScriptEvent): void => {
+    quiet.refresh();
+    onEvent(event);
+  };
   const runBatch = async (batch: BatchText): Promise<void> => {
     const sql = text.slice(batch.start, batch.end);
     const placeOf = errorPlacer(sql, lines.lineAt(batch.start));
     const onMessage = (message: SqlMessage): void => {
       const isError = message.severity > HIGHEST_INFORMATIONAL_SEVERITY;
       hasFailed ||= isError;
-      onEvent(
+      onNews(
         isError
           ? { kind: 'error', error: message, place: placeOf(message) }
           : { kind: 'printed', text: message.text },
       );
     };
-    const onResultSet = (resultSet: ResultSet): void => onEvent({ kind: 'results', resultSet });
+    const onResultSet = (resultSet: ResultSet): void => onNews({ kind: 'results', resultSet });
     const options = { signal, timeoutMs: 0, mostRows: MOST_ROWS, exactValues: true };
     await session.batch(sql, { ...options, onMessage, onResultSet }).catch((error: unknown) => {
       // The server's errors have been passed on as they came.
@@ -78,6 +90,7 @@ export async function runScript(
       onEvent({ kind: 'rolledBack' });
     }
   } finally {
+    clearInterval(quiet);
     await session.close();
   }
 }

@@ -38,6 +38,10 @@ export class Transcript {
         return this.sayWithinLimit(() => maskPasswords(event.text));
       case 'results':
         return this.sayWithinLimit(() => `\n${formatResultSet(event.resultSet)}\n`);
+      case 'quiet':
+        return this.say(
+          `-- Nothing has come for ${counted(event.minutes, 'minute')}. If the script should have ended, cancel it and look at the server before running it again.`,
+        );
       case 'stopped':
         this.stop = `After the error, nothing was run from line ${this.linesBefore + event.line} on.`;
         return this.say(this.stop);
