@@ -15,7 +15,7 @@ const PROOFS = [
   'test/sandbox/**/{children,mcp,overrides,show-and-diff}.test.ts',
 ];
 
-/** Tiers are named for what they need: nothing, a sandbox, outside programs, an editor, npm. */
+/** Tiers are named for what they need: nothing, a sandbox, outside programs, Wine, an editor, npm. */
 function tier(name, timeout, options = {}) {
   return {
     test: {
@@ -39,6 +39,8 @@ export default defineConfig({
       tier('sandbox', 2 * MINUTE, { exclude: PROOFS }),
       tier('proofs', 5 * MINUTE, { include: PROOFS }),
       tier('judges', 5 * MINUTE),
+      // The Windows account is stored once for all of Wine.
+      tier('wine', 2 * MINUTE, { fileParallelism: false }),
       tier('editor', 10 * MINUTE, { fileParallelism: false }),
       // Packing builds dist/ afresh, under any other file that is reading it.
       tier('release', 10 * MINUTE, { fileParallelism: false }),

@@ -32,14 +32,18 @@ jobs:
         env:
           SSIS_VSCODE: download
 
-  # The judges and the browser-driven editor tests need Debian's packages.
+  # The judges, Wine and the browser-driven editor tests need Debian's packages.
   everything:
     runs-on: ubuntu-latest
-    container: node:20-bookworm
+    container:
+      image: node:20-bookworm
+      # The Wine tests make a network of their own.
+      options: --privileged
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-dotnet@v4
         with:
           dotnet-version: 10.0.x
+      - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory '*'
       - run: bash .ci/run

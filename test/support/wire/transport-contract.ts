@@ -31,7 +31,7 @@ export type Opener = (
 const eventually = (check: () => void) => vi.waitFor(check, { timeout: 30_000 });
 const failureOf = (promise: Promise<unknown>) => promise.catch((error) => error);
 
-export function transportContract(opener: Opener) {
+export function transportContract(opener: Opener, { hasTls = true } = {}) {
   let server: ScriptedServer;
   let proxy: FaultProxy;
   let connection: SqlConnection;
@@ -415,7 +415,7 @@ export function transportContract(opener: Opener) {
     expect(proxy.counts.logins).toBe(0);
   });
 
-  test('accepts an untrusted certificate only when told to', async () => {
+  test.runIf(hasTls)('accepts an untrusted certificate only when told to', async () => {
     const tls = { ...(await makeCertificate()), mode: 'required' as const };
     const secure = await startScriptedServer({ tls, password: CONTRACT_PASSWORD });
     const error = await failureOf(open(secure.port, { encrypt: 'Mandatory' }));

@@ -28,6 +28,19 @@ test('a server alone means your own account, encrypted and checked', () => {
   });
 });
 
+test('reads what a .udl file holds, and says how to turn a JDBC address into a string', () => {
+  const udl =
+    'Provider=MSOLEDBSQL.1;Password=p;User ID=etl;Data Source=etl;Initial File Name="";' +
+    'Use Procedure for Prepare=1;Tag with column collation when possible=False';
+  expect(parseConnectionString(udl)).toMatchObject({ profile: { server: 'etl' }, password: 'p' });
+
+  const jdbc = 'jdbc:sqlserver://etl:1500;databaseName=SSISDB;user=etl;password=p';
+  expect(() => parseConnectionString(jdbc)).toThrow('Replace jdbc:sqlserver:// with Server=');
+  expect(parseConnectionString(jdbc.replace('jdbc:sqlserver://', 'Server='))).toMatchObject({
+    profile: { server: 'etl:1500', database: 'SSISDB', user: 'etl' },
+  });
+});
+
 test('reads what SSMS copies, and names what has no effect', () => {
   const { profile, notes } = parseConnectionString(
     'Data Source=etl\\DW;Initial Catalog=SSISDB;Integrated Security=True;Persist Security Info=False;' +
