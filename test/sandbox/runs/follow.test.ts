@@ -225,7 +225,11 @@ test('a run that stays Pending is remarked on once, and still followed', async (
   const { run, ended, events } = await follow();
   run.setStatus(5);
   const began = clock.now();
-  clock.onPause = (now) => void (now - began > 12 * 60_000 && run.setStatus(7));
+  clock.onPause = (now) => {
+    if (now - began > 12 * 60_000) {
+      run.setStatus(7);
+    }
+  };
   expect((await ended).status).toBe(7);
   expect(events.filter(({ kind }) => kind === 'stillPending')).toEqual([
     { kind: 'stillPending', advice: expect.stringContaining('catalog.startup') },

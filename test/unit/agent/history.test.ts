@@ -89,14 +89,18 @@ describe("a step's server", () => {
   });
 
   it.each([
-    ['ssis-ag.test.example', 'ssis-ag.prod.example', false],
-    ['etl01.test.example', 'etl01.prod.example', false],
-    ['ETL01,1500', 'etl01', false],
-    ['ssis-ag.prod', 'SSIS-AG.prod.example', true],
-    ['etl01.prod.example', 'etl01', true],
-    ['ETL01', 'etl01,1500', true],
-  ])('a new step may name %s, on a server reached as %s: %s', (server, address, isAllowed) => {
-    const check = () => checkStepServer(server, 'ETL01', { address });
-    (isAllowed ? expect(check).not : expect(check)).toThrow('neither');
+    ['ssis-ag.test.example', 'ssis-ag.prod.example'],
+    ['etl01.test.example', 'etl01.prod.example'],
+    ['ETL01,1500', 'etl01'],
+  ])('a new step may not name %s on a server that was reached as %s', (server, address) => {
+    expect(() => checkStepServer(server, 'ETL01', { address })).toThrow('neither');
+  });
+
+  it.each([
+    ['ssis-ag.prod', 'SSIS-AG.prod.example'],
+    ['etl01.prod.example', 'etl01'],
+    ['ETL01', 'etl01,1500'],
+  ])('a new step may name %s on a server that was reached as %s', (server, address) => {
+    expect(checkStepServer(server, 'ETL01', { address })).toBe(server);
   });
 });
