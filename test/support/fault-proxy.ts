@@ -4,8 +4,11 @@ import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 
 export interface Fault {
-  /** `cut` drops the connection. `stall` keeps it open and passes nothing more either way. */
-  action: 'cut' | 'stall';
+  /**
+   * `cut` drops the connection. `stall` keeps it open and passes nothing more either way. `slow`
+   * holds a request back until the client cancels it, as a busy server would seem to.
+   */
+  action: 'cut' | 'stall' | 'slow';
   /**
    * `before`: the server never sees the request. `during`: the client gets half of the reply.
    * `after`: the server finishes the request, and the client gets none of the reply.
@@ -76,7 +79,13 @@ export async function startFaultProxy(serverPort: number, { latencyMs = 0 } = {}
       counts.signInTrips += isCounted ? 0 : 1;
       counts.logins += packet[0] === LOGIN ? 1 : 0;
       counts.bytesSent += isCounted ? bytes.length : 0;
-      if (fault?.when === 'before') {
+      if (fault?.action === 'slow') {
+        server.cork();
+        server.write(bytes);
+        client.once('data', () => server.uncork());
+        fault.struck();
+        fault = undefined;
+      } else if (fault?.when === 'before') {
         strike(fault);
       } else if (latencyMs > 0) {
         setTimeout(() => server.write(bytes), latencyMs);
