@@ -104,7 +104,7 @@ it('schedules a package around bank holidays', async () => {
     { day: '2027-12-27', isActive: true },
     { day: '2027-12-28', isActive: false },
     { day: '2028-01-03', isActive: true },
-    { day: '2099-12-25', isActive: false },
+    { day: '2028-06-30', isActive: false },
   ]);
   await catalog.row(...DEMO_ROW, 'Jobs', 'Midnight demo');
 });

@@ -106,3 +106,7 @@ export function formatSecondsOfDay(seconds: number): string {
 export function formatWallClock(time: WallClock): string {
   return `${weekdayOf(time).slice(0, 3)} ${dayOf(time)} ${formatSecondsOfDay(secondsOfDay(time))}`;
 }
+
+export function yearOf(day: Day): number {
+  return Number(day.slice(0, 4));
+}

@@ -82,8 +82,13 @@ const BANK_HOLIDAYS: Cell[][] = [
   '2010-12-28',
 ].map((day) => [day, 1]);
 
-/** A job fails past its calendar's last year, and this lets one run on the sample in any year. */
-const SWITCHED_OFF_HOLIDAY: Cell[] = ['2099-12-25', 0];
+/**
+ * A job fails in a year in which its calendar has no date, and these let one run on the sample.
+ * Filling leaves a date switched off, so they are not Christmas.
+ */
+function switchedOffDates(year: number): Cell[][] {
+  return [year, year + 1].map((covered) => [`${covered}-06-30`, 0]);
+}
 
 const CUSTOMERS: Cell[][] = [
   [1, 'Harbour Cafe', 'North'],
@@ -115,12 +120,12 @@ function insert(table: string, rows: Cell[][]): string {
 }
 
 /** T-SQL batches that fill an empty database with what the sample packages read and write. */
-export function sampleDatabaseScript(): string[] {
+export function sampleDatabaseScript(year: number): string[] {
   return [
     ...['excel', 'src', 'dw'].map((schema) => `CREATE SCHEMA ${schema}`),
     TABLES,
     insert('excel.[Employees$]', EMPLOYEES),
-    insert('dbo.BankHolidays', [...BANK_HOLIDAYS, SWITCHED_OFF_HOLIDAY]),
+    insert('dbo.BankHolidays', [...BANK_HOLIDAYS, ...switchedOffDates(year)]),
     insert('src.Customer', CUSTOMERS),
     insert('src.Product', PRODUCTS),
     insert('src.Sale', SALES),

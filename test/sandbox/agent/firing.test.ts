@@ -170,3 +170,18 @@ it('fails while its calendar has no date in this year or later', async () => {
   expect(await outcomesOf('Made too late')).toEqual(['failed', 'succeeded']);
   expect(await outcomesOf('Never filled')).toEqual(['failed', 'failed']);
 });
+
+it('fails in a year that its calendar leaves out, until that year has a date', async () => {
+  const holidays = { ...HOLIDAYS, table: 'Gap' };
+  await createCalendar(connection, holidays);
+  await fillCalendar(connection, holidays, ['2028-12-25', '2030-12-25']);
+  const job = { name: 'Gap', step: await stepFor(), holidays, when: { kind: 'daily', time: 0 } };
+  await createJob(await agentAs(), job);
+  await runUntil('2029-01-04T12:00:00');
+  await setHoliday(connection, holidays, { day: '2029-06-01', isActive: false });
+  await runUntil('2029-01-05T12:00:00');
+
+  const runs = await historyOf('Gap');
+  expect(runs.map(({ outcome }) => outcome)).toEqual(['failed', 'succeeded']);
+  expect(runs[0].steps.at(-1).message).toContain('has no date in this year');
+});

@@ -1,5 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { obviousDatabase, runOutWarning } from '../../../src/core/agent/holidays/calendar.ts';
+import {
+  doubtAbout,
+  obviousDatabase,
+  runOutWarning,
+} from '../../../src/core/agent/holidays/calendar.ts';
 import { guardedBy, workingDayCheck } from '../../../src/core/agent/holidays/guards.ts';
 import { listHolidays, listPlaces } from '../../../src/core/agent/holidays/library.ts';
 import { formatTable, parseTableName } from '../../../src/core/agent/holidays/table.ts';
@@ -123,6 +127,35 @@ describe('a calendar', () => {
     expect(runOutWarning(calendar, '2027-12-26')).toBeUndefined();
     expect(runOutWarning(calendar, '2027-12-27')).toMatch(/Finance.dbo.BankHolidays has run out/);
   });
+
+  const withDates = (...dates) => ({ table, days: dates.map((day) => ({ day, isActive: true })) });
+
+  it('names the years from this one on that it leaves out', () => {
+    const gappy = withDates('2020-12-25', '2026-12-25', '2028-12-25', '2032-12-25');
+    expect(runOutWarning(gappy, '2026-03-01')).toContain(
+      'BankHolidays has no date in 2027 or from 2029 to 2031 or after 2032.',
+    );
+    expect(runOutWarning(gappy, '2031-03-01')).toContain('has no date in 2031 or after 2032.');
+    expect(runOutWarning(gappy, '2032-03-01')).toBeUndefined();
+  });
+
+  it('casts doubt on a run in a year that it leaves out', () => {
+    const gappy = withDates('2026-12-25', '2028-12-25');
+    const runs = ['2026-12-31', '2027-01-01', '2028-01-01', '2028-12-26'];
+    expect(runs.map((day) => doubtAbout(gappy, day))).toEqual([
+      undefined,
+      'calendar has no date in 2027',
+      undefined,
+      'calendar has ended',
+    ]);
+  });
+
+  it.each(['2027-12-27', '2028-01-01'])(
+    'does not promise on %s that an older job stops',
+    (today) => {
+      expect(runOutWarning(calendar, today)).toMatch(/earlier version.*run on holidays.*put back/);
+    },
+  );
 
   it('says that jobs will fail when it has no date in this year', () => {
     expect(runOutWarning(calendar, '2028-01-01')).toMatch(/no date in this year.*will fail/);

@@ -13,7 +13,7 @@ import { testEngine } from '../engine/support.ts';
 export function testRuntime() {
   const { engine, rows, run: runSql } = testEngine();
   beforeAll(async () => {
-    for (const batch of sampleDatabaseScript()) {
+    for (const batch of sampleDatabaseScript(2027)) {
       expect((await runSql(batch)).errors).toEqual([]);
     }
   });

@@ -7,7 +7,7 @@ import {
   type SqlConnection,
   SqlServerError,
 } from '../../sql.ts';
-import { type Day, dayOf } from '../times.ts';
+import { type Day, dayOf, yearOf } from '../times.ts';
 import { formatTable, type HolidayTable, quoteTable, type TableName } from './table.ts';
 
 export interface CalendarDay {
@@ -105,6 +105,21 @@ FROM ${quoteTable(table)} WHERE BankHoliday IS NOT NULL ORDER BY BankHoliday;`,
   }
 }
 
+/** The job's owner may have rights on the table that this login lacks. */
+export async function calendarIfReadable(
+  connection: SqlConnection,
+  table: HolidayTable,
+): Promise<Calendar | undefined> {
+  try {
+    return await readCalendar(connection, table);
+  } catch (error) {
+    if (error instanceof ExplainedError && error.kind === 'refused') {
+      return undefined;
+    }
+    throw error;
+  }
+}
+
 export async function createCalendar(
   connection: SqlConnection,
   table: HolidayTable,
@@ -159,9 +174,40 @@ function lastHolidayOf({ days }: Calendar): Day {
   return days.findLast(({ isActive }) => isActive)?.day ?? '';
 }
 
-export function isPastEnd(calendar: Calendar, day: Day): boolean {
+function isPastEnd(calendar: Calendar, day: Day): boolean {
   return day > lastHolidayOf(calendar);
 }
+
+/** Why the calendar may not know whether that day is a holiday, in a few words. */
+export function doubtAbout(calendar: Calendar, day: Day): string | undefined {
+  if (isPastEnd(calendar, day)) {
+    return 'calendar has ended';
+  }
+  const year = yearOf(day);
+  return yearsFrom(calendar, year).includes(year) ? undefined : `calendar has no date in ${year}`;
+}
+
+/** The years that it covers, in order. A date that is switched off counts, as it does for a job. */
+function yearsFrom({ days }: Calendar, firstYear: number): number[] {
+  return [...new Set(days.map(({ day }) => yearOf(day)))].filter((year) => year >= firstYear);
+}
+
+/** Each as `in 2027` or `from 2029 to 2031`. */
+function gapsAmong(years: number[], firstYear: number): string[] {
+  const gaps: string[] = [];
+  let expected = firstYear;
+  for (const year of years) {
+    if (year > expected) {
+      gaps.push(year === expected + 1 ? `in ${expected}` : `from ${expected} to ${year - 1}`);
+    }
+    expected = year + 1;
+  }
+  return gaps;
+}
+
+/** A job keeps the checks that it was given, and those of earlier versions let such a year pass. */
+const IN_YEAR_WITHOUT_DATE =
+  'In a year with no date, jobs that use it will fail. One made by an earlier version of SSIS Runner may run on holidays instead, until its holiday skipping is taken off and put back.';
 
 /** `lastRunDay` is that of the last run that is being shown. */
 export function runOutWarning(
@@ -170,16 +216,20 @@ export function runOutWarning(
   lastRunDay = today,
 ): string | undefined {
   const name = formatTable(calendar.table);
-  const lastYear = calendar.days.at(-1)?.day.slice(0, 4) ?? '';
-  if (lastYear < today.slice(0, 4)) {
-    return `${name} has run out: it has no date in this year. Fill it, or jobs that use it will fail.`;
+  const years = yearsFrom(calendar, yearOf(today));
+  const lastYear = years.at(-1);
+  if (lastYear === undefined) {
+    return `${name} has run out: it has no date in this year or later. ${IN_YEAR_WITHOUT_DATE}`;
   }
+  const gaps = gapsAmong(years, yearOf(today));
+  const uncovered = [...gaps, `after ${lastYear}`].join(' or ');
+  const lack = `has no date ${uncovered}. ${IN_YEAR_WITHOUT_DATE}`;
   const lastHoliday = lastHolidayOf(calendar);
-  const stop = `After ${lastYear}, jobs that use it will fail for want of dates.`;
   if (lastHoliday <= today) {
-    return `${name} has run out: it has no active date after today, so no later run will be skipped. ${stop}`;
+    return `${name} has run out: it has no active date after today, so no later run will be skipped. It ${lack}`;
   }
-  return isPastEnd(calendar, lastRunDay)
-    ? `${name} ends on ${lastHoliday}: no run after that will be skipped until it has more dates. ${stop}`
-    : undefined;
+  if (isPastEnd(calendar, lastRunDay)) {
+    return `${name} ends on ${lastHoliday}: no run after that will be skipped until it has more dates. It ${lack}`;
+  }
+  return gaps.length > 0 ? `${name} ${lack}` : undefined;
 }

@@ -4,7 +4,7 @@ import { type HolidayTable, parseTableName, quoteTable } from './table.ts';
  * A step can only succeed or fail, so one check could not tell a holiday from a missing table.
  * There are two, and each succeeds only on positive evidence. On a working day the first jumps to
  * the package. On a holiday the second ends the job with success. When the table cannot be read
- * or has run out, both fail, and so does the job.
+ * or has no date in the year, both fail, and so does the job.
  */
 
 export const WORKING_DAY_STEP = 'Working day?';
@@ -27,9 +27,9 @@ export function holidayCheck(table: HolidayTable): string {
   return `${failIfRunOut(table)} IF NOT ${isHoliday(table)} THROW 50000, N'This is no bank holiday, so the first step should have succeeded.', 1;`;
 }
 
-/** A calendar covers up to the year of its last date. Past that, a holiday would look like any day. */
+/** A calendar covers the years in which it has a date. In any other, a holiday would look like any day. */
 function failIfRunOut({ schema, table }: HolidayTable): string {
-  const covering = `SELECT 1 FROM ${quoteTable({ schema, table })} WHERE YEAR(BankHoliday) >= YEAR(${START_DAY})`;
+  const covering = `SELECT 1 FROM ${quoteTable({ schema, table })} WHERE YEAR(BankHoliday) = YEAR(${START_DAY})`;
   return `IF NOT EXISTS (${covering}) THROW 50000, N'${RUN_OUT}', 1;`;
 }
 

@@ -1,6 +1,6 @@
 import type Holidays from 'date-holidays';
 import { ExplainedError } from '../../errors.ts';
-import { addSeconds, type Day, DAY_MS, dayOf, isWeekend } from '../times.ts';
+import { addSeconds, type Day, DAY_MS, dayOf, isWeekend, yearOf } from '../times.ts';
 
 export const HOLIDAY_DATA_CREDIT =
   'Dates from date-holidays by commenthol, largely from Wikipedia, under CC BY-SA 4.0';
@@ -56,10 +56,6 @@ export function checkSpan(from: Day, to: Day): void {
       'Give the earlier date first, and fill a longer span in parts.',
     );
   }
-}
-
-function yearOf(day: Day): number {
-  return Number(day.slice(0, 4));
 }
 
 /** Whole days off, in order. Half days and mere observances are working days. */

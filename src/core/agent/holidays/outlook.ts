@@ -1,12 +1,11 @@
-import { ExplainedError } from '../../errors.ts';
 import type { SqlConnection } from '../../sql.ts';
 import { readSchedules, readStepsOfJobs } from '../details.ts';
 import { type Job, skipsHolidays, withSkippedRuns } from '../jobs.ts';
 import { workingRunsOf } from '../schedules/preview.ts';
 import { dayOf, type WallClock } from '../times.ts';
-import { type Calendar, isHoliday, isPastEnd, readCalendar } from './calendar.ts';
+import { type Calendar, calendarIfReadable, doubtAbout, isHoliday } from './calendar.ts';
 import { guardedBy } from './guards.ts';
-import { type HolidayTable, quoteTable } from './table.ts';
+import { quoteTable } from './table.ts';
 
 /** Jobs as they are shown. Agent's own last outcome and next run know nothing of holidays. */
 export async function allowForHolidays(connection: SqlConnection, listed: Job[]): Promise<Job[]> {
@@ -55,21 +54,5 @@ async function nextRunOf(
       .flatMap((schedule) => workingRunsOf(schedule, nextStart, calendar))
       .sort();
   }
-  const isDoubtful = nextRun !== undefined && isPastEnd(calendar, dayOf(nextRun));
-  return { nextRun, nextRunDoubt: isDoubtful ? 'calendar has ended' : undefined };
-}
-
-/** The job's owner may have rights on the table that this login lacks. */
-async function calendarIfReadable(
-  connection: SqlConnection,
-  table: HolidayTable,
-): Promise<Calendar | undefined> {
-  try {
-    return await readCalendar(connection, table);
-  } catch (error) {
-    if (error instanceof ExplainedError && error.kind === 'refused') {
-      return undefined;
-    }
-    throw error;
-  }
+  return { nextRun, nextRunDoubt: nextRun && doubtAbout(calendar, dayOf(nextRun)) };
 }

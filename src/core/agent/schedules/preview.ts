@@ -40,7 +40,7 @@ export function workingRunsOf(
   return runs;
 }
 
-/** When the calendar does not reach as far as the runs that are shown. */
+/** When the calendar leaves out a year, or does not reach as far as the runs that are shown. */
 export function calendarWarning(
   when: When,
   now: WallClock,

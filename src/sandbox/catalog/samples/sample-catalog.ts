@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../core/agent/times.ts';
 import { loginName, RUNTIME_ACCOUNT } from '../../accounts.ts';
 import type { EditionFacts } from '../../editions.ts';
 import type { Account, Engine } from '../../engine/api.ts';
@@ -28,7 +29,9 @@ export async function installSampleCatalog(
   edition: EditionFacts, timing: Timing, { samplesDirectory, packages = 0, history = true, busyNight }: SandboxOptions,
 ): Promise<SampleCatalog> {
   engine.createDatabase(SAMPLE_DATABASE);
-  await runSetup(engine, SAMPLE_DATABASE, sampleDatabaseScript());
+  // A day earlier, since the server's own time zone may still be in the old year.
+  const year = new Date(timing.clock.now() - DAY_MS).getUTCFullYear();
+  await runSetup(engine, SAMPLE_DATABASE, sampleDatabaseScript(year));
 
   const openSampleSession = (): ReturnType<Engine['connect']> =>
     engine.connect(RUNTIME_ACCOUNT, SAMPLE_DATABASE);
