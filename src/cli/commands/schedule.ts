@@ -9,9 +9,15 @@ import {
   type PackageStep,
 } from '../../core/agent/creating/package-step.ts';
 import { generateJobScript } from '../../core/agent/creating/script.ts';
-import { locateCalendar, readCalendar } from '../../core/agent/holidays/calendar.ts';
+import {
+  type Calendar,
+  calendarIfReadable,
+  locateCalendar,
+  readCalendar,
+} from '../../core/agent/holidays/calendar.ts';
 import {
   DEFAULT_HOLIDAY_TABLE,
+  formatTable,
   type HolidayTable,
   parseTableName,
 } from '../../core/agent/holidays/table.ts';
@@ -63,6 +69,8 @@ interface ScheduleOptions extends RequestOptions, UncheckedOptions {
   script?: boolean;
 }
 
+type ScheduledJob = JobDefinition & { when: When };
+
 const SCALE_OUT_FLAGS = ['--scale-out', '--worker', '--retries'];
 
 export function addScheduleCommand(cli: Cli): void {
@@ -108,10 +116,9 @@ async function schedule(cli: Cli, path: string, options: ScheduleOptions): Promi
   refusePast(when, status.now);
   const holidays = await holidayTableOf(agent, options);
   const { category, proxy, serverName } = options;
-  const job: JobDefinition = { name, step, when, holidays, category, proxy, serverName };
+  const job: ScheduledJob = { name, step, when, holidays, category, proxy, serverName };
   if (options.script) {
-    cli.output.text(generateJobScript(job, status.now).trimEnd());
-    return;
+    return printScript(cli, agent, job);
   }
 
   requirePackageJobs(status);
@@ -120,7 +127,7 @@ async function schedule(cli: Cli, path: string, options: ScheduleOptions): Promi
   await createJob(agent, { ...job, proxy: account.proxy });
 
   const preview = previewRuns(when, status.now, calendar);
-  const warnings = [...step.warnings, ...previewWarnings(when, status, calendar)];
+  const warnings = warningsOf(job, agent, calendar);
   cli.output.result(
     {
       job: name,
@@ -136,6 +143,25 @@ async function schedule(cli: Cli, path: string, options: ScheduleOptions): Promi
     ].join('\n'),
   );
   cli.output.warn(...warnings);
+}
+
+/** The script may be meant for another server or login, so an unread calendar does not stop it. */
+async function printScript(cli: Cli, agent: Agent, job: ScheduledJob): Promise<void> {
+  const { holidays } = job;
+  const calendar = holidays && (await calendarIfReadable(agent.connection, holidays));
+  cli.output.text(generateJobScript(job, agent.status.now).trimEnd());
+  cli.output.warn(...warningsOf(job, agent, calendar));
+  if (holidays && !calendar) {
+    cli.output.warn(`${formatTable(holidays)} cannot be read here, so its dates were not checked.`);
+  }
+}
+
+function warningsOf(
+  { step, when }: ScheduledJob,
+  { status }: Agent,
+  calendar?: Calendar,
+): string[] {
+  return [...step.warnings, ...previewWarnings(when, status, calendar)];
 }
 
 function whenOf(options: ScheduleOptions): When {

@@ -40,6 +40,25 @@ describe('ssis schedule', () => {
     });
   });
 
+  it('gives the same warnings with a script as with a job', async () => {
+    await raw.query(`CREATE TABLE SampleData.dbo.Gap (BankHoliday date, Active bit);
+      INSERT SampleData.dbo.Gap VALUES ('20271227', 1), ('20291225', 1);`);
+    const line = `schedule ${DEMO} --job Gap --daily --at 01:30 --holiday-table Gap`;
+    const scripted = await ssis(`${line} --script`);
+    const created = await ssis(line);
+    await raw.query("EXEC msdb.dbo.sp_delete_job @job_name = N'Gap';");
+    expect(created.stderr).toContain('SampleData.dbo.Gap has no date in 2028 or after 2029.');
+    expect([scripted.code, scripted.stderr]).toEqual([0, created.stderr]);
+  });
+
+  it("prints a script for another server's calendar, and says that it was not checked", async () => {
+    const { code, stdout, stderr } = await ssis(
+      `schedule ${DEMO} --job Far --daily --at 06:00 --holiday-table Far.dbo.Days --script`,
+    );
+    expect([code, stdout]).toEqual([0, expect.stringContaining('[dbo].[Days]')]);
+    expect(stderr).toContain('Far.dbo.Days cannot be read here, so its dates were not checked.');
+  });
+
   it('prints a script, even for a login without rights, and creates nothing', async () => {
     const { code, stdout } = await ssis(
       `schedule ${DEMO} --job Later --first-day --at 4:00 --script`,
