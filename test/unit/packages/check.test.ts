@@ -290,3 +290,57 @@ describe('names that the package does not declare', () => {
     expect(found(dtsx([build.handler('OnProgress', [task])]))).toEqual([]);
   });
 });
+
+describe('the flow of a container', () => {
+  const tasks = (...names) => names.map((name) => assign(name, '1'));
+  const links = (...pairs) => pairs.map(([from, to]) => link(from, to, { ObjectName: from + to }));
+
+  test('a circle is reported once, at the constraint that points backwards', () => {
+    const text = dtsx([...tasks('A', 'B', 'C', 'D', 'E'), ...links('DB', 'CD', 'BC', 'AB', 'DE')]);
+    expect(codes(text)).toEqual(['circular-constraints']);
+    expect(found(text)).toMatchObject([
+      { severity: 'error', at: 'DB', message: expect.stringContaining('"B" wait for "D"') },
+    ]);
+  });
+
+  test('each circle is found, also one that nothing leads to and a task after itself', () => {
+    expect(found(dtsx([...tasks('A', 'B', 'C'), ...links('AB', 'BA', 'CC')]))).toMatchObject([
+      { at: 'BA' },
+      { at: 'CC', message: expect.stringContaining('"C" wait for itself') },
+    ]);
+  });
+
+  test('branches that meet again are no circle', () => {
+    expect(
+      found(dtsx([...tasks('A', 'B', 'C', 'D'), ...links('AB', 'AC', 'BD', 'CD', 'AD')])),
+    ).toEqual([]);
+  });
+
+  test('a circle in a disabled container is a warning', () => {
+    const inside = [...tasks('A'), link('S\\A', 'S\\A')];
+    const text = dtsx([sequence('S', inside, { Disabled: 'True' })]);
+    expect(found(text)).toMatchObject([{ severity: 'warning', at: 'Constraint' }]);
+  });
+
+  test('a circle of 20,000 tasks is found', () => {
+    const names = Array.from({ length: 20_000 }, (_, index) => `T${index}`);
+    const ring = names.map((name, index) => link(name, names[(index + 1) % names.length]));
+    expect(codes(dtsx([...tasks(...names), ...ring]))).toEqual(['circular-constraints']);
+  });
+
+  test('the second of two namesakes is an error, and a link between them is no circle', () => {
+    const text = dtsx([...tasks('A'), sequence('A', []), link('A', 'A')]);
+    const { problems } = checkFile(analyze('a.dtsx', text));
+    expect(problems).toMatchObject([{ code: 'duplicate-name', severity: 'error' }]);
+    expect(problems[0].span).toEqual(readPackage(text).children[1].nameSpan);
+  });
+
+  test('a name may be used again in another container or in a handler', () => {
+    const text = dtsx([
+      ...tasks('A'),
+      sequence('S', tasks('A')),
+      build.handler('OnError', tasks('A')),
+    ]);
+    expect(found(text)).toEqual([]);
+  });
+});

@@ -11,6 +11,8 @@ export interface PackageProblem {
     | 'constraint-assigns'
     | 'unknown-variable'
     | 'unknown-task'
+    | 'duplicate-name'
+    | 'circular-constraints'
     | 'unknown-package'
     | 'unknown-parameter'
     | 'unknown-connection'

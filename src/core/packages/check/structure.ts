@@ -3,6 +3,7 @@ import { errorHandlingOf, ROW_FAULTS } from '../dispositions.ts';
 import type { Executable, Package } from '../model.ts';
 import { stepsOf } from '../scope.ts';
 import { walk } from '../walk.ts';
+import { checkControlFlow } from './control-flow.ts';
 import { checkDataFlow } from './data-flow.ts';
 import { severityIn, type PackageProblem } from './problem.ts';
 
@@ -11,24 +12,11 @@ export function checkStructure(dtsx: Package): PackageProblem[] {
     const { dataFlow } = executable;
     const severity = severityIn([...ancestors, executable]);
     return [
-      ...checkConstraintEnds(executable),
+      ...checkControlFlow(executable, severity),
       ...(dataFlow ? checkDataFlow(dataFlow, severity) : []),
     ];
   });
   return [...inExecutables, ...checkScripts(dtsx), ...checkRedirects(dtsx)];
-}
-
-function checkConstraintEnds(owner: Executable): PackageProblem[] {
-  const children = new Set(owner.children.map(({ refId }) => refId));
-  return owner.constraints
-    .flatMap(({ from, to }) => [from, to])
-    .filter(({ text }) => !children.has(text))
-    .map(({ text, span }) => ({
-      code: 'unknown-task',
-      severity: 'error',
-      message: `This constraint names "${text}", which is no task or container in "${owner.name}". Correct the name or remove the constraint.`,
-      span,
-    }));
 }
 
 /** SQL Server 2005 could compile a script as it ran. */
