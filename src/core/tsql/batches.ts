@@ -1,5 +1,5 @@
 import type { Span } from './ast.ts';
-import { tokenize, type Token } from './lexer.ts';
+import { isFirstOnLine, tokenize, type Token } from './lexer.ts';
 
 export interface BatchText extends Span {
   /** The 3 of `GO 3`; otherwise 1. */
@@ -40,7 +40,7 @@ function readSeparator(
   go: Token,
   previousEnd: number,
 ): { repeat: number; end: number } | undefined {
-  const firstOnLine = previousEnd === 0 || /[\r\n]/.test(text.slice(previousEnd, go.start));
+  const firstOnLine = isFirstOnLine(text, go.start, previousEnd);
   REST_OF_SEPARATOR.lastIndex = go.end;
   const rest = firstOnLine ? REST_OF_SEPARATOR.exec(text) : null;
   return rest ? { repeat: Number(rest[1] || 1), end: REST_OF_SEPARATOR.lastIndex } : undefined;

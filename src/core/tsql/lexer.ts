@@ -12,6 +12,8 @@ export type TokenKind =
   | 'symbol'
   /** sqlcmd's `$(Name)` or a driver's `?`, which is replaced before the server sees it. */
   | 'placeholder'
+  /** A line such as `:r file` or `!! dir`. It is no T-SQL, so no quote or comment opens in it. */
+  | 'sqlcmdCommand'
   | 'comment'
   | 'end';
 
@@ -28,6 +30,10 @@ export interface Token extends Span {
 const SPACE = /\s*/y;
 const OPENING = /[Nn]?'|["[]|\/\*/y;
 const COMMENT_MARK = /\/\*|\*\//g;
+/** All but `:exit`, whose argument is T-SQL. */
+const SQLCMD_WORDS =
+  'connect|ed|error|help|list|listvar|on[ \\t]+error|out|perftrace|quit|r|reset|serverlist|setvar|xml';
+const SQLCMD_COMMAND = new RegExp(`(?::?!!|:(?:${SQLCMD_WORDS})(?![^\\s"]))[^\\r\\n]*`, 'iy');
 
 const PATTERNS: [TokenKind, RegExp][] = [
   ['word', /(?:[\p{L}_#]|\$(?=\p{L}))[\p{L}\p{M}\p{N}_@#$]*/uy],
@@ -40,14 +46,22 @@ const PATTERNS: [TokenKind, RegExp][] = [
   ['symbol', /<>|[<>!+\-*/%&|^]=|![<>]|::|[^]/uy],
 ];
 
-/** Every token of any text, comments included. */
-export function* tokenize(text: string): Generator<Token> {
+/** Every token of any text, comments included. To a server, sqlcmd's commands mean nothing. */
+export function* tokenize(text: string, readBy: 'client' | 'server' = 'client'): Generator<Token> {
+  let previousEnd = 0;
   let offset = endOfMatch(SPACE, text, 0) ?? 0;
   while (offset < text.length) {
-    const token = readEnclosed(text, offset) ?? readPlain(text, offset);
+    const command = readBy === 'client' ? readSqlcmdCommand(text, offset, previousEnd) : undefined;
+    const token = command ?? readEnclosed(text, offset) ?? readPlain(text, offset);
     yield token;
+    previousEnd = token.end;
     offset = endOfMatch(SPACE, text, token.end) ?? token.end;
   }
+}
+
+/** `previousEnd` is where the token before it ends, or 0. */
+export function isFirstOnLine(text: string, start: number, previousEnd: number): boolean {
+  return previousEnd === 0 || /[\r\n]/.test(text.slice(previousEnd, start));
 }
 
 export function endToken(offset: number): Token {
@@ -61,6 +75,23 @@ export function isString(token: Token): boolean {
 function endOfMatch(pattern: RegExp, text: string, offset: number): number | undefined {
   pattern.lastIndex = offset;
   return pattern.test(text) ? pattern.lastIndex : undefined;
+}
+
+function readSqlcmdCommand(text: string, start: number, previousEnd: number): Token | undefined {
+  const mayBegin =
+    (text[start] === ':' || text[start] === '!') && isFirstOnLine(text, start, previousEnd);
+  const end = mayBegin ? endOfMatch(SQLCMD_COMMAND, text, start) : undefined;
+  if (end === undefined) {
+    return undefined;
+  }
+  return {
+    kind: 'sqlcmdCommand',
+    text: text.slice(start, end),
+    key: '',
+    start,
+    end,
+    unclosed: false,
+  };
 }
 
 function readPlain(text: string, start: number): Token {

@@ -34,7 +34,7 @@ export function parseBatch(text: string): Batch {
   if (text.length > MAX_SCRIPT_LENGTH) {
     return tooLong(text);
   }
-  return parseTokens([...tokenize(text)], { start: 0, end: text.length });
+  return parseTokens([...tokenize(text, 'server')], { start: 0, end: text.length });
 }
 
 /** The declarations that `sp_executesql` takes, such as `@id bigint, @name sysname OUTPUT`. */
@@ -42,7 +42,7 @@ export function parseParameterList(text: string): {
   parameters: ParameterDefinition[];
   problems: SyntaxProblem[];
 } {
-  const input = readerOf([...tokenize(text)], text.length);
+  const input = readerOf([...tokenize(text, 'server')], text.length);
   const parameters = recover(
     input,
     () => whole(input, () => (input.atEnd ? [] : input.list(parameterDefinition))),
@@ -53,7 +53,7 @@ export function parseParameterList(text: string): {
 
 /** A name given as text, as to `OBJECT_ID`. */
 export function parseObjectName(text: string): ObjectName | undefined {
-  const input = readerOf([...tokenize(text)], text.length);
+  const input = readerOf([...tokenize(text, 'server')], text.length);
   return input.attempt(() => whole(input, objectName));
 }
 

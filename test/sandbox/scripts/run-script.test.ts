@@ -86,6 +86,8 @@ describe('any script', () => {
 
   test.each([
     [':setvar Region EU', 'command of sqlcmd'],
+    ['!! del C:/in/*.csv', 'command of sqlcmd'],
+    [':out C:/log/*.txt', 'command of sqlcmd'],
     [
       `EXEC SSISDB.catalog.set_execution_parameter_value 1, 30, N'R', N'$(Region)'`,
       'sqlcmd variable',

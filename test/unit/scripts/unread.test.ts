@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { analyzeScript } from '../../../src/core/scripts/check/analyze.ts';
-import { MOST_TOKENS } from '../../../src/core/scripts/check/obstacles.ts';
+import { leftOpenIn, MOST_TOKENS } from '../../../src/core/scripts/check/obstacles.ts';
 import { MAX_CHAIN, MAX_NESTING } from '../../../src/core/tsql/limits.ts';
+import { parseBatch } from '../../../src/core/tsql/parser.ts';
 import { BEGIN, CHECK, problemsIn, START } from './marked.ts';
 
 const GOOD = `${BEGIN}\n${START}\n${CHECK}`;
@@ -45,4 +46,29 @@ test.each([
   "EXEC ('SELECT * FROM SSISDB.catalog.executions')",
 ])('%s hides no call', (sql) => {
   expect(analyzeScript(sql).unseen).toEqual([]);
+});
+
+test.each([
+  '!! del C:/in/*.csv',
+  "  :!!echo it's done",
+  '!!dir [old',
+  ':setvar Files C:/in/*.csv',
+  ":OUT C:/Dana's/log.txt",
+])('nothing opens in the sqlcmd command %s, and the calls around it are read', (command) => {
+  const sql = [command, BEGIN, command, START, command, CHECK].join('\r\n');
+  expect(problemsIn(sql, undefined)).toEqual([]);
+  expect(leftOpenIn(sql)).toEqual([]);
+  const { calls, unseen } = analyzeScript(sql);
+  expect([calls.length, unseen]).toEqual([analyzeScript(GOOD).calls.length, []]);
+});
+
+test.each(['PRINT 1 !! /* open', '/*\n!! */ /* open', 'again: /* open', ':rest /* open'])(
+  '%j has no sqlcmd command, so its comment is open',
+  (sql) => {
+    expect(leftOpenIn(sql)).toMatchObject([{ start: sql.indexOf('/* open') }]);
+  },
+);
+
+test('a server knows no sqlcmd command', () => {
+  expect(parseBatch('!! dir').problems).toMatchObject([{ number: 102 }]);
 });

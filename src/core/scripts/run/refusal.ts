@@ -7,7 +7,6 @@ import { notWholeScript, type Obstacle } from '../check/obstacles.ts';
 import { REPEATED_PATH } from '../check/rules/parameter-values.ts';
 
 const SQLCMD_VARIABLE = /\$\([\w-]+\)/;
-const SQLCMD_COMMAND = /^:(setvar|connect|r|on\s+error)\s/i;
 
 /** Throws for a script that would do something else than was meant, with no error to show it. */
 export function refuseIfMisread(text: string): void {
@@ -23,11 +22,7 @@ type Refusal = Pick<Obstacle, 'start' | 'message'>;
 function misreadToken(text: string): Refusal | undefined {
   for (const token of tokenize(text)) {
     const { start } = token;
-    if (
-      token.key === ':' &&
-      SQLCMD_COMMAND.test(text.slice(start, start + 20)) &&
-      startsLine(text, start)
-    ) {
+    if (token.kind === 'sqlcmdCommand') {
       return { start, message: 'This is a command of sqlcmd. Run the script with sqlcmd.' };
     }
     if (isString(token) && token.text.includes('\uFFFD')) {
@@ -37,10 +32,6 @@ function misreadToken(text: string): Refusal | undefined {
     }
   }
   return undefined;
-}
-
-function startsLine(text: string, offset: number): boolean {
-  return text.slice(text.lastIndexOf('\n', offset) + 1, offset).trim() === '';
 }
 
 function harmfulCall(text: string): Refusal | undefined {

@@ -16,7 +16,7 @@ import { execute, procedureCall } from './execute.ts';
 import { value } from './expressions.ts';
 import { atLabel, atName, name } from './names.ts';
 import type { Reader } from './reader.ts';
-import { abandonStatement, recover } from './recovery.ts';
+import { abandonStatement, recover, unknownStatement } from './recovery.ts';
 import { cursorAction, declare, fetch, set } from './variables.ts';
 
 type Rule = (input: Reader) => Statement;
@@ -74,7 +74,12 @@ export function statement(input: Reader): Statement {
 }
 
 function knownStatement(input: Reader): Statement {
-  const { key, start } = input.peek();
+  const { kind, key, start } = input.peek();
+  if (kind === 'sqlcmdCommand') {
+    const first = input.position;
+    input.next();
+    return unknownStatement(input, first, 'SQLCMD', false);
+  }
   if (atLabel(input)) {
     const label = name(input);
     input.next();
