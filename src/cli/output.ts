@@ -73,7 +73,15 @@ export class Output {
 
   /** A refusal may quote a value, and pipelines keep what is printed. */
   note(text: string, tone?: Tone): void {
-    writeLine(process.stderr, maskPasswords(text), tone);
+    this.noteAlreadyMasked(maskPasswords(text), tone);
+  }
+
+  /**
+   * For text whose values were masked as it was put together. Masking the whole again would take
+   * our own words for secrets, such as the type in `parameter Password: String`.
+   */
+  noteAlreadyMasked(text: string, tone?: Tone): void {
+    writeLine(process.stderr, text, tone);
   }
 
   /** What a long command is doing, until the next line replaces it. A log gets none of it. */

@@ -63,7 +63,7 @@ async function run(cli: Cli, file: string, folder: string, options: DeployOption
 
   const hasWarning = changes.some((section) => section.isWarning);
   if (hasWarning || !output.isJson) {
-    output.note(`${planText(plan)}\n`, hasWarning ? 'warning' : undefined);
+    output.noteAlreadyMasked(`${planText(plan)}\n`, hasWarning ? 'warning' : undefined);
   }
   const onStep = (step: string): void => output.progress(step);
   const { warnings, ...deployment } = await deploy(catalog, plan, { force, onStep });

@@ -124,3 +124,23 @@ test.each([
   const { code, stderr } = await ssis(['validate', ...args]);
   expect([code, stderr]).toEqual([2, expect.stringMatching(advice)]);
 });
+
+test("a deployment's preview masks secrets, and not the words after their names", async () => {
+  const version = (secret, type) => {
+    const password = { name: 'Password', value: secret };
+    const source = { name: 'Source', value: `Server=a;Password=${secret};` };
+    const sql = `CREATE LOGIN etl WITH PASSWORD = '${secret}'`;
+    const packages = [{ name: 'A', parameters: [password], sql }];
+    const parameters = [password, source, { name: 'ApiKey', type, value: '1' }];
+    return saved(`${secret}.ispac`, ispacOf({ name: 'Worded', parameters, packages }));
+  };
+  await ssis(['deploy', version('hunter2', 'String'), 'Words']);
+  const next = ['deploy', version('hunter3', 'Int32'), 'Words'];
+  const dry = await ssis([...next, '--dry-run']);
+  const { code, stderr } = await ssis(next);
+  expect([code, stderr.trim()]).toEqual([0, dry.stdout.trim()]);
+  expect(stderr).toContain('Alter $Project::Password: design value •••••• → ••••••');
+  expect(stderr).toContain('Alter $Project::ApiKey: String → Int32');
+  expect(stderr).toContain('Was: parameter Password: String = "••••••"');
+  expect(stderr).not.toContain('hunter');
+});
