@@ -247,7 +247,7 @@ export class Connection implements SqlConnection {
 
 function deadlineMs(profile: Profile, { timeoutMs, leastTimeoutMs = 0 }: QueryOptions): number {
   const ownMs = (profile.commandTimeout ?? DEFAULT_COMMAND_TIMEOUT_SECONDS) * 1000;
-  return timeoutMs ?? (ownMs === 0 ? 0 : Math.max(ownMs, leastTimeoutMs));
+  return timeoutMs ?? Math.max(ownMs, leastTimeoutMs);
 }
 
 /** One transport would cut a longer text silently, and the other break the protocol. */

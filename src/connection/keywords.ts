@@ -24,6 +24,7 @@ export type Keyword = keyof typeof SYNONYMS;
 
 /** Real keywords that tune another driver or name a feature that SSIS Runner does not use. */
 const WITHOUT_EFFECT = [
+  'AnsiNPW',
   'Asynchronous Processing',
   'Attestation Protocol',
   'Auto Translate',
@@ -32,6 +33,7 @@ const WITHOUT_EFFECT = [
   'Connect Retry Interval',
   'Connection Lifetime',
   'Connection Reset',
+  'Context Connection',
   'Current Language',
   'Data Type Compatibility',
   'Description',
@@ -58,6 +60,7 @@ const WITHOUT_EFFECT = [
   'Pool Blocking Period',
   'Pooling',
   'Provider',
+  'QuotedId',
   'Replication',
   'Server SPN',
   'Tag with column collation when possible',

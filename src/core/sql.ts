@@ -51,7 +51,7 @@ export interface QueryOptions {
   signal?: AbortSignal;
   /** The deadline for the whole reply. The connection's own unless given; 0 for none. */
   timeoutMs?: number;
-  /** For work that is slow by nature: it lengthens the connection's own deadline to this. */
+  /** For work that is slow by nature: its deadline, unless the connection has a longer one. */
   leastTimeoutMs?: number;
 }
 

@@ -70,5 +70,6 @@ test('a list of runs that times out says what was slow, and is not asked for aga
   // A second try would be answered, and would show the runs again.
   await proxy.inject({ action: 'slow', when: 'before', request: '@running_window' });
   await view.row(HASTY, /more than 5 s to read catalog\.executions/);
+  expect(await view.children(HASTY)).toHaveLength(1);
   await editor.screenshot('runs-slow-server');
 });

@@ -40,6 +40,11 @@ export function namesOn({ subjectaltname = '', subject }: PeerCertificate): stri
   return alternatives ?? [subject?.CN ?? []].flat();
 }
 
+/** Undefined when nothing on it is a host's name. */
+export function nameThatFits(certificate: PeerCertificate): string | undefined {
+  return namesOn(certificate).find((name) => !tls.checkServerIdentity(name, certificate));
+}
+
 /** As PEM, which is all that TLS takes. It would pass over anything else in silence. */
 function readCertificates(path: string): string[] {
   const bytes = readSmallFile(path);

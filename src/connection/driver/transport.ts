@@ -4,7 +4,7 @@ import { addressOf, isLoopback } from '../address.ts';
 import { HandshakeError } from '../failures.ts';
 import type { Credentials, Profile } from '../profile.ts';
 import type { Channel, Transport } from '../transport.ts';
-import { isPinned, namesOn } from './certificates.ts';
+import { isPinned, nameThatFits } from './certificates.ts';
 import { DriverChannel } from './channel.ts';
 import { poolConfig } from './config.ts';
 import { certificateForOtherName, codeOf, explainFailure, type SignInAttempt } from './explain.ts';
@@ -28,7 +28,7 @@ export class DriverTransport implements Transport {
     this.pool = this.createPool();
   }
 
-  async acquire(): Promise<Channel> {
+  async acquire(mayRename = true): Promise<Channel> {
     if (this.failure instanceof ConnectError && this.failure.failure === 'login') {
       throw this.failure;
     }
@@ -43,16 +43,16 @@ export class DriverTransport implements Transport {
       return new DriverChannel(session, () => pool.pool?.release(session));
     } catch (error) {
       const failure = this.failure ?? explainFailure(this.profile, error, { awaitsBrowser: false });
-      const next = this.mayDisagreeOnEncryption(failure)
-        ? this.fallback
-        : underPinnedName(this.profile, failure);
+      // Once only, since servers with different certificates may answer in turn.
+      const renamed = mayRename ? underPinnedName(this.profile, failure) : undefined;
+      const next = this.mayDisagreeOnEncryption(failure) ? this.fallback : renamed;
       if (!next) {
         throw failure;
       }
       [this.profile, this.fallback] = [next, undefined];
       this.pool = this.createPool();
       await pool.close();
-      return this.acquire();
+      return this.acquire(mayRename && !renamed);
     }
   }
 
@@ -123,7 +123,6 @@ function waysToEncrypt(profile: Profile): [first: Profile, fallback?: Profile] {
  */
 function underPinnedName(profile: Profile, failure: Error): Profile | undefined {
   const presented = certificateForOtherName(failure);
-  const [name] = presented && isPinned(profile, presented) ? namesOn(presented) : [];
-  const isNew = name !== undefined && name !== profile.hostNameInCertificate;
-  return isNew ? { ...profile, hostNameInCertificate: name } : undefined;
+  const name = presented && isPinned(profile, presented) && nameThatFits(presented);
+  return name ? { ...profile, hostNameInCertificate: name } : undefined;
 }

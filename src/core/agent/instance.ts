@@ -70,8 +70,8 @@ export function checkStepServer(
 function isNamesake(server: string, address: string): boolean {
   const [named, reached] = [parseAddress(server), parseAddress(address)];
   // Either may leave the rest of its domain to the network's search list.
-  const isSameDomain =
-    named.domain.startsWith(reached.domain) || reached.domain.startsWith(named.domain);
+  const begins = (whole: string, part: string): boolean => `${whole}.`.startsWith(`${part}.`);
+  const isSameDomain = begins(named.domain, reached.domain) || begins(reached.domain, named.domain);
   // SQL Server Browser gives a named instance a port that we do not learn.
   const isOtherPort = server.includes(',') && !reached.instance && named.port !== reached.port;
   return sameName(named.host, reached.host) && (!isSameDomain || isOtherPort);

@@ -1,5 +1,5 @@
 // What an error says about the server, the login or the network.
-import { AGENT_ERROR, isAgentError } from '../agent/msdb.ts';
+import { AgentError } from '../agent/msdb.ts';
 import { ExplainedError, messageOf } from '../errors.ts';
 import { timeoutIn } from '../faults.ts';
 import { ConnectError, SqlServerError } from '../sql.ts';
@@ -46,7 +46,7 @@ function refusalOf(error: unknown, answer: SqlServerError): Outcome {
   const nextStep = isForbidden ? 'Ask an administrator to grant it.' : PLEASE_REPORT;
   // Many logins do without Agent. The catalog's views are open to all, and commands rely on that.
   const isUsual =
-    isAgentError(error, AGENT_ERROR.permissionDenied) || answer.number === SQL_LOGIN_REFUSED;
+    isForbidden && (error instanceof AgentError || answer.number === SQL_LOGIN_REFUSED);
   return {
     state: isUsual ? 'limited' : 'failed',
     detail: hasNextStep ? error.message : `${messageOf(error)} ${nextStep}`,

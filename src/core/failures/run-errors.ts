@@ -54,7 +54,7 @@ export async function readRunErrors(
     execution,
     messages,
     omitted,
-    diagnosis: withSilentFailure(execution, await withLaterAttempt(catalog, execution, diagnosis)),
+    diagnosis: withUnseenCalls(execution, await withLaterAttempt(catalog, execution, diagnosis)),
   };
 }
 
@@ -75,10 +75,14 @@ async function withLaterAttempt(
   return withCaveat(diagnosis, `A later attempt, ${attempt}, has not started.`, why);
 }
 
-/** Nor is it one when a parent has since failed without logging what it called. */
-function withSilentFailure({ silentFailure }: PackageRun, diagnosis: Diagnosis): Diagnosis {
+/** Nor is it one when a parent may since have called it, unlogged or beyond what was searched. */
+function withUnseenCalls(run: PackageRun, diagnosis: Diagnosis): Diagnosis {
+  const { silentFailure, parentsCutId } = run;
   if (!silentFailure) {
-    return diagnosis;
+    const caveat =
+      'Other packages of its project have run often since, and only their newest runs were searched for a call to it.';
+    const advice = 'If one of them calls this package, look further back in its list of runs.';
+    return parentsCutId ? withCaveat(diagnosis, caveat, advice) : diagnosis;
   }
   const parent = oneLine(silentFailure.path.package);
   return withCaveat(

@@ -28,6 +28,8 @@ export interface PackageRun extends Execution {
   unstartedId?: string;
   /** Of a last run: a later failure of another package, which may have called this one unlogged. */
   silentFailure?: Execution;
+  /** Of a last run: a later id, below which other packages' runs were not all searched for it. */
+  parentsCutId?: string;
 }
 
 /** How many runs of each started package are searched for children, beyond the number wanted. */
@@ -43,19 +45,22 @@ const DECLARE_PARENTS = `
 DECLARE @parents TABLE (id bigint PRIMARY KEY, package_number int, status int);
 INSERT INTO @parents (id, package_number, status)`;
 
-const IS_UNFINISHED = `IN (${Status.running}, ${Status.pending}, ${Status.stopping})`;
+// These are counted apart, so that stuck runs crowd out no others and none that is going is cut.
+const UNFINISHED = `(${Status.running}, ${Status.pending}, ${Status.stopping})`;
 
 const RECENT_EXECUTIONS = `
 SELECT r.execution_id, r.package_number, r.status
 FROM (
   SELECT e.execution_id, e.status, e.end_time,
     DENSE_RANK() OVER (ORDER BY e.package_name) AS package_number,
-    ROW_NUMBER() OVER (PARTITION BY e.package_name ORDER BY e.execution_id DESC) AS recency
+    ROW_NUMBER() OVER (
+      PARTITION BY e.package_name, CASE WHEN e.status IN ${UNFINISHED} THEN 1 ELSE 0 END
+      ORDER BY e.execution_id DESC) AS recency
   FROM SSISDB.catalog.executions AS e
   WHERE e.object_id = @project_id AND e.execution_id > @reach AND e.status <> ${Status.created}
     AND (@package IS NULL OR e.package_name <> @package)
 ) AS r
-WHERE (r.recency <= @count + ${RUNS_OF_EACH} OR r.status ${IS_UNFINISHED})
+WHERE (r.recency <= @count + ${RUNS_OF_EACH} OR r.status IN ${UNFINISHED})
   AND (@since IS NULL OR r.end_time IS NULL OR r.end_time >= @since);`;
 
 const ONE_EXECUTION = `
@@ -71,22 +76,30 @@ DECLARE @troubled TABLE (id bigint PRIMARY KEY);
 INSERT INTO @troubled (id)
 SELECT TOP (@count + ${MOST_LOGS}) t.id
 FROM (
-  SELECT p.id, CASE WHEN p.status ${IS_UNFINISHED} THEN 1 ELSE 0 END AS is_unfinished,
-    ROW_NUMBER() OVER (PARTITION BY p.package_number ORDER BY p.id DESC) AS recency
+  SELECT p.id, ROW_NUMBER() OVER (PARTITION BY p.package_number ORDER BY p.id DESC) AS recency
   FROM @parents AS p
-  WHERE p.status <> ${Status.succeeded} OR EXISTS (
+  WHERE p.status NOT IN ${UNFINISHED} AND (p.status <> ${Status.succeeded} OR EXISTS (
     SELECT 1 FROM SSISDB.catalog.executable_statistics AS s
-    WHERE s.execution_id = p.id AND s.execution_result = ${Result.failure})
+    WHERE s.execution_id = p.id AND s.execution_result = ${Result.failure}))
 ) AS t
-WHERE t.recency <= @count + ${LOGS_OF_EACH} OR t.is_unfinished = 1
-ORDER BY t.is_unfinished DESC, t.id DESC;`;
+WHERE t.recency <= @count + ${LOGS_OF_EACH}
+ORDER BY t.id DESC;
+INSERT INTO @troubled (id)
+SELECT TOP (@count + ${MOST_LOGS}) id FROM @parents WHERE status IN ${UNFINISHED} ORDER BY id DESC;`;
 
-const SELECT_IS_CUT = `
-SELECT CONVERT(bit, CASE WHEN (SELECT COUNT(*) FROM @troubled) >= @count + ${MOST_LOGS}
-  OR EXISTS (SELECT 1 FROM @parents GROUP BY package_number HAVING COUNT(*) >= @count + ${RUNS_OF_EACH})
-  OR EXISTS (SELECT 1 FROM @parents WHERE id IN (SELECT id FROM @troubled)
-    GROUP BY package_number HAVING COUNT(*) >= @count + ${LOGS_OF_EACH})
-  THEN 1 ELSE 0 END) AS isCut;`;
+const ENDED = `FROM @parents WHERE status NOT IN ${UNFINISHED}`;
+const ENDED_IN_TROUBLE = `${ENDED} AND id IN (SELECT id FROM @troubled)`;
+
+const SELECT_CUT = `
+SELECT MAX(cuts.id) AS cutId FROM (
+  SELECT MIN(id) AS id ${ENDED}
+  GROUP BY package_number HAVING COUNT(*) >= @count + ${RUNS_OF_EACH}
+  UNION ALL
+  SELECT MIN(id) ${ENDED_IN_TROUBLE}
+  GROUP BY package_number HAVING COUNT(*) >= @count + ${LOGS_OF_EACH}
+  UNION ALL
+  SELECT MIN(id) ${ENDED_IN_TROUBLE} HAVING COUNT(*) >= @count + ${MOST_LOGS}
+) AS cuts;`;
 
 const IS_PACKAGE = `x.package_path NOT LIKE N'_%\\%' AND x.package_path NOT LIKE N'%.EventHandlers%'`;
 const endedAs = (result: number): string =>
@@ -136,15 +149,15 @@ function selectChildrenOf(parents: string): string {
 }
 
 /**
- * Two result sets for `childRunsOf`, and one for `hasUnsearchedParents`. It needs `@project_id`; `@package`, which is NULL for every
+ * Two result sets for `childRunsOf`, and one for `parentsCutIdOf`. It needs `@project_id`; `@package`, which is NULL for every
  * package; `@count`, the number of runs wanted of each; `@reach`, the id above which to look; and
  * `@since`, which is NULL or a time before which no run is wanted.
  */
-export const SELECT_CHILD_RUNS = selectChildrenOf(RECENT_EXECUTIONS) + SELECT_IS_CUT;
+export const SELECT_CHILD_RUNS = selectChildrenOf(RECENT_EXECUTIONS) + SELECT_CUT;
 
-/** Whether older executions may have been left out that had ended, and could have called a child. */
-export function hasUnsearchedParents(result: SqlResult, index: number): boolean {
-  return firstRowOf<{ isCut: boolean }>(result, index).isCut;
+/** The id below which executions that had ended may not have been searched for children. */
+export function parentsCutIdOf(result: SqlResult, index: number): string | undefined {
+  return firstRowOf<{ cutId: string | null }>(result, index).cutId ?? undefined;
 }
 
 /**

@@ -7,8 +7,8 @@ import { bind, rowsOf } from '../sql.ts';
 import { sameName } from '../text.ts';
 import {
   childRunsOf,
-  hasUnsearchedParents,
   newestFirst,
+  parentsCutIdOf,
   SELECT_CHILD_RUNS,
   type PackageRun,
 } from './child-runs.ts';
@@ -46,13 +46,19 @@ export async function findLastRun(
   path: PackagePath,
 ): Promise<PackageRun | undefined> {
   const query = { scope: path, onlyNewest: true, withSilentFailure: true };
-  const { runs, unstartedId, silentFailure } = await listRuns(catalog, query, 1);
+  const { runs, unstartedId, silentFailure, parentsCutId } = await listRuns(catalog, query, 1);
   const [last] = newestFirst(runs);
   if (!last) {
     return undefined;
   }
-  const isLater = unstartedId !== undefined && BigInt(unstartedId) > BigInt(last.id);
-  return { ...last, unstartedId: isLater ? unstartedId : undefined, silentFailure };
+  const ifLater = (id: string | undefined): string | undefined =>
+    id !== undefined && BigInt(id) > BigInt(last.id) ? id : undefined;
+  return {
+    ...last,
+    silentFailure,
+    unstartedId: ifLater(unstartedId),
+    parentsCutId: ifLater(parentsCutId),
+  };
 }
 
 /** As `findLastRun`, for what is shown unasked: its cost has a limit, however long the history. */
@@ -119,7 +125,7 @@ async function readPackages(
   const inWindow = oldestFirst.filter(({ id }) => BigInt(id) > reach);
   const lastRuns = new Map(inWindow.map((run) => [run.path.package.toLowerCase(), run]));
   const isWindowShort = reach > 0n;
-  const isPartial = isWindowShort || hasUnsearchedParents(result, 5);
+  const isPartial = isWindowShort || parentsCutIdOf(result, 5) !== undefined;
   const packages = rowsOf<Pick<PackageSummary, 'name' | 'description'>>(result).map(
     ({ name, description }) => {
       const run = lastRuns.get(name.toLowerCase());

@@ -9,8 +9,8 @@ import { EXECUTION_COLUMNS, executionsOf, type Execution } from '../runs/executi
 import { bind, rowsOf } from '../sql.ts';
 import {
   childRunsOf,
-  hasUnsearchedParents,
   newestFirst,
+  parentsCutIdOf,
   SELECT_CHILD_RUNS,
   SELECT_SILENT_FAILURES,
   silentFailureAfter,
@@ -54,6 +54,8 @@ export interface RunPage {
   unstartedId?: string;
   /** A failure of another package that may have called this one, unlogged, after its newest run. */
   silentFailure?: Execution;
+  /** The id below which other packages' runs were not all searched for a call to this one. */
+  parentsCutId?: string;
 }
 
 /** A rare status would read all history. A longer list looks further back. */
@@ -139,11 +141,12 @@ async function readPage(
   const runs = [...byId.values()];
   const last = filter.withSilentFailure ? newestFirst(runs)[0] : undefined;
   const isWindowShort = Boolean(search?.unsearchedId);
-  const mayHaveOlderChild =
-    packageName !== null && filter.status !== 'running' && hasUnsearchedParents(result, 5);
+  const mayMissChildren = packageName !== null && filter.status !== 'running';
+  const parentsCutId = mayMissChildren ? parentsCutIdOf(result, 5) : undefined;
   const page = {
     runs: [...runs.filter(isRunning), ...runs.filter((run) => !isRunning(run))],
-    hasMore: newest.length > count || isWindowShort || mayHaveOlderChild,
+    hasMore: newest.length > count || isWindowShort || parentsCutId !== undefined,
+    parentsCutId,
     unstartedId: search?.unstartedId ?? undefined,
     silentFailure: last && silentFailureAfter(last, executionsOf(result, 6), children),
   };

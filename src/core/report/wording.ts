@@ -15,7 +15,7 @@ const NOTABLE_FACTOR = 1.5;
 const NOTABLE_MS = 1000;
 
 export const NO_EARLIER_SUCCESS =
-  'The catalog shows this login no earlier successful run of the package to compare with.';
+  'This login found no earlier successful run of the package to compare with.';
 export const NOTHING_DIFFERS =
   'The values, project version, caller, environment, runtime and machine are the same.';
 export function describeTimelineCut(): string {

@@ -1,8 +1,11 @@
 // A company's chain: a root, an issuing authority, and the server's own certificate.
 import { X509Certificate } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import tls from 'node:tls';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { connectWithString } from '../../../src/connection/connect.ts';
@@ -89,6 +92,27 @@ test.for(['required', 'strict'] as const)(
     }
   },
 );
+
+test('two pinned servers that answer in turn are not tried for ever', async () => {
+  const certificates = await Promise.all(['a.test', 'b.test'].map((name) => makeCertificate(name)));
+  const nodes = await Promise.all(
+    certificates.map((own) =>
+      startScriptedServer({ password: 'p', tls: { ...own, mode: 'required' } }),
+    ),
+  );
+  let turns = 0;
+  const balancer = createServer((client) => {
+    pipeline(client, connect(nodes[turns++ % 2].port, '127.0.0.1'), client, () => {});
+  });
+  await once(balancer.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(async () => {
+    balancer.close();
+    await Promise.all(nodes.map((node) => node.close()));
+  });
+  const both = naming(certificates.map(({ cert }) => cert).join('\n'));
+  expect(await outcome(both, balancer.address())).toContain('Host Name In Certificate');
+  expect(turns).toBe(2);
+});
 
 test('a root is not blamed when the server leaves out the issuer', async () => {
   const bare = await startScriptedServer({ password: 'p', tls: { ...own, mode: 'required' } });

@@ -226,6 +226,16 @@ describe('through a bad link', async () => {
     expect(bugReport(broken.findings, 'ssis')).toMatch(/^failed +Overview .*error 207/m);
   });
 
+  test('a login that may not open msdb is limited, and no more', async () => {
+    const denial = { number: 916, severity: 14, text: 'No access to msdb.', line: 1 };
+    const query = (sql, parameters) =>
+      sql.includes('sp_help_jobactivity;')
+        ? Promise.reject(new SqlServerError([denial], { resultSets: [], messages: [] }))
+        : connection.query(sql, parameters);
+    const { named } = await examine(async () => ({ query }));
+    expect([named('failed'), named('limited').includes('Overview')]).toEqual([[], true]);
+  });
+
   test('a view of the catalog that is denied is a failure', async () => {
     const denial = { number: 229, severity: 14, text: 'SELECT was denied.', line: 1 };
     const query = (sql, parameters) =>

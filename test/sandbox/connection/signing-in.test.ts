@@ -269,6 +269,11 @@ test("slow work gets the longer of its own time and the connection's", async () 
   );
   expect(failures.map(({ timeoutMs }) => timeoutMs)).toEqual([1000, 1200]);
   expect(failures[0].nextStep).toMatch(/^It is there but slow/);
+
+  const unlimited = await connectWithString(plain(`${SQL_LOGIN};Command Timeout=0`));
+  onTestFinished(() => unlimited.close());
+  const starting = unlimited.query(sql, {}, { leastTimeoutMs: 200 });
+  await expect(starting).rejects.toMatchObject({ timeoutMs: 200 });
 });
 
 test('more requests than sessions wait their turn', async () => {

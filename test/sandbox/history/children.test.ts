@@ -200,6 +200,27 @@ test('a list says when older runs of a parent were not searched for the child', 
   expect([further.runs.length > 0, further.hasMore]).toEqual([true, false]);
 });
 
+test('nor is the last run that was found given as surely the last', async () => {
+  const last = await findLastRun(catalog, pathOf('LoadFactSales'));
+  expect((await readRunErrors(catalog, last)).diagnosis.summary).toContain(
+    'only their newest runs',
+  );
+  await run('LoadFactSales');
+  expect(await findLastRun(catalog, pathOf('LoadFactSales'))).toMatchObject({
+    parentsCutId: undefined,
+  });
+});
+
+test("stuck runs of a parent do not hide a child's failure, before them or after", async () => {
+  const packagePath = 'Warehouse/Nightly/Master.dtsx';
+  const addStuck = () =>
+    sandbox.controls.addHistory({ packagePath, runs: 110, status: 5, messagesPerRun: 0 });
+  addStuck();
+  const id = await run('Master', (text) => text.replaceAll('[dw].[DimProduct]', '[dw].[Gone]'));
+  addStuck();
+  expect(await findLastRun(catalog, pathOf('LoadDimProduct'))).toMatchObject({ id, status: 4 });
+});
+
 test('children are found without scanning statistics, messages or history', async () => {
   const plans = [];
   const stopWatching = sandbox.engine.watchPlans((plan) => plans.push(plan));

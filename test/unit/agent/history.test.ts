@@ -91,6 +91,7 @@ describe("a step's server", () => {
   it.each([
     ['ssis-ag.test.example', 'ssis-ag.prod.example'],
     ['etl01.test.example', 'etl01.prod.example'],
+    ['ssis-ag.corp', 'ssis-ag.corp-dr.example'],
     ['ETL01,1500', 'etl01'],
   ])('a new step may not name %s on a server that was reached as %s', (server, address) => {
     expect(() => checkStepServer(server, 'ETL01', { address })).toThrow('neither');

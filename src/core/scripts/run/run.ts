@@ -85,6 +85,7 @@ export async function runScript(
         break;
       }
       await runBatch(batch);
+      quiet.refresh();
     }
     if (await isInTransaction(session)) {
       onEvent({ kind: 'rolledBack' });
