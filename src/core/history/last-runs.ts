@@ -5,13 +5,8 @@ import { read, RUNNING_WINDOW } from '../catalog/read.ts';
 import { EXECUTION_COLUMNS, executionsOf } from '../runs/executions.ts';
 import { bind, rowsOf } from '../sql.ts';
 import { sameName } from '../text.ts';
-import {
-  childRunsOf,
-  newestFirst,
-  parentsCutIdOf,
-  SELECT_CHILD_RUNS,
-  type PackageRun,
-} from './child-runs.ts';
+import { childRunsOf, newestFirst, type PackageRun } from './child-runs.ts';
+import { parentsCutIdOf, SELECT_CHILD_RUNS } from './child-search.ts';
 import {
   DECLARE_NEWEST,
   DECLARE_REACH,

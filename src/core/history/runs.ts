@@ -7,15 +7,8 @@ import type { PackagePath, ProjectPath } from '../catalog/paths.ts';
 import { read, RUNNING_WINDOW } from '../catalog/read.ts';
 import { EXECUTION_COLUMNS, executionsOf, type Execution } from '../runs/executions.ts';
 import { bind, rowsOf } from '../sql.ts';
-import {
-  childRunsOf,
-  newestFirst,
-  parentsCutIdOf,
-  SELECT_CHILD_RUNS,
-  SELECT_SILENT_FAILURES,
-  silentFailureAfter,
-  type PackageRun,
-} from './child-runs.ts';
+import { childRunsOf, newestFirst, silentFailureAfter, type PackageRun } from './child-runs.ts';
+import { parentsCutIdOf, SELECT_CHILD_RUNS, SELECT_SILENT_FAILURES } from './child-search.ts';
 import { minutesIn } from './period.ts';
 
 export const STATUS_GROUPS = {

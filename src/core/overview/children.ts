@@ -1,7 +1,7 @@
 // Children in the overview. A parent can survive a child's failure, and a child's success makes
 // good its own earlier failure. Each read is a seek by an execution id in `@period`.
 import { LoggingLevel, Status } from '../catalog/codes.ts';
-import { DECLARE_RANGE, MESSAGES, Result, STATISTICS } from '../history/child-runs.ts';
+import { DECLARE_RANGE, MESSAGES, Result, STATISTICS } from '../history/child-search.ts';
 import { STATUS_GROUPS } from '../history/runs.ts';
 import { EXECUTION_COLUMNS } from '../runs/executions.ts';
 import { counted } from '../text.ts';
