@@ -64,6 +64,17 @@ async function prepareBusy(runs: number) {
   return { server, proxy, work, label: `${count(runs)} runs` };
 }
 
+async function prepareHidden(runs: number) {
+  const server = await startServer();
+  await server.call('addHistory', { packagePath: DEMO, runs, messagesPerRun: 0 });
+  const { catalog, proxy } = await server.connectCounted('user');
+  const work = {
+    'Listing runs for a login that sees none of them': () => listRuns(catalog, {}, 50),
+  };
+  return { server, proxy, work, label: `${count(runs)} runs` };
+}
+
+export const hiddenRuns = () => compare([10_000, 100_000], prepareHidden);
 export const browsing = () => compare(SIZES, prepare);
 export const busyProject = () => compare(BUSY_RUNS, prepareBusy);
 

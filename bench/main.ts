@@ -1,6 +1,6 @@
 // Prints the table in docs/development/performance.md. Name sections to run only those.
 import { cpus } from 'node:os';
-import { browsing, busyProject } from './browsing.ts';
+import { browsing, busyProject, hiddenRuns } from './browsing.ts';
 import { checkingPackages } from './checks.ts';
 import { millionInEditor } from './editor.ts';
 import { tableRow, type Figure } from './figures.ts';
@@ -31,6 +31,7 @@ const SECTIONS: Record<string, () => Iterable<Figure> | AsyncIterable<Figure>> =
   long: onFreshServer(longLog),
   browse: browsing,
   'busy-project': busyProject,
+  'hidden-runs': hiddenRuns,
   overview,
   packages: readingPackages,
   'many-packages': manyPackages,

@@ -1,4 +1,5 @@
 // The benchmark's sandbox. It takes orders from the process that forked it.
+import type { Account } from '../src/sandbox/accounts.ts';
 import { setTimeout } from 'node:timers/promises';
 import type { BulkHistory, HeldRun } from '../src/sandbox/catalog/controls.ts';
 import { startSandbox } from '../src/sandbox/sandbox.ts';
@@ -12,7 +13,7 @@ const controls = sandbox.controls!;
 const held: Promise<HeldRun>[] = [];
 
 const operations = {
-  address: () => sandbox.address('administrator'),
+  address: (account: Account = 'administrator') => sandbox.address(account),
   addHistory: (history: BulkHistory) => controls.addHistory(history),
   holdNextRun: () => void held.push(controls.holdNextRun()),
   /** Makes every held run log at a steady rate, and then succeed. */

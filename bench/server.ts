@@ -3,6 +3,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { openCatalog } from '../src/core/catalog/catalog.ts';
 import { connectWithString } from '../src/connection/connect.ts';
+import type { Account } from '../src/sandbox/accounts.ts';
 import { startFaultProxy } from '../test/support/fault-proxy.ts';
 import type { Operations } from './serve.ts';
 
@@ -28,10 +29,10 @@ export async function startServer(packages = 0) {
     call,
     connect: () => open(connectionString),
     /** With the round trips and bytes that it costs from now on. */
-    async connectCounted() {
+    async connectCounted(account?: Account) {
       const proxy = await startFaultProxy(port);
       opened.unshift(proxy);
-      const catalog = await open(proxy.route(connectionString));
+      const catalog = await open(proxy.route((await call('address', account)).connectionString));
       proxy.resetCounts();
       return { catalog, proxy };
     },
