@@ -37,8 +37,7 @@ export class Examination {
       }
       throw error;
     });
-    const detail = `Signed in to ${connection.address}.`;
-    this.record({ check, state: 'ok', detail, ms: this.clock.now() - start });
+    this.record({ check, state: 'ok', detail: `Signed in to ${connection.address}.` });
     const options = { signal: this.signal, timeoutMs: TIMEOUT_MS };
     return {
       address: connection.address,
