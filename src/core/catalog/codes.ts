@@ -31,6 +31,9 @@ export const FINAL_STATUSES: readonly number[] = [
   Status.completed,
 ];
 
+/** Started, and not yet ended. */
+export const UNFINISHED_STATUSES = [Status.running, Status.pending, Status.stopping] as const;
+
 export function statusName(status: number): string {
   return STATUS_NAMES[status] ?? `Status ${status}`;
 }

@@ -15,7 +15,7 @@ export class SqlLoginRefusedError extends ExplainedError {
 
 export type Explanations = Readonly<Record<number, readonly [problem: string, nextStep: string]>>;
 
-const SQL_LOGIN = 27123;
+export const SQL_LOGIN_REFUSED = 27123;
 
 const GENERAL: Explanations = {
   229: ['This login lacks a permission that this needs', 'Ask an administrator to grant it.'],
@@ -33,7 +33,7 @@ export function explainServerError(error: unknown, particular: Explanations = {}
   if (!(error instanceof SqlServerError)) {
     return error;
   }
-  if (error.number === SQL_LOGIN) {
+  if (error.number === SQL_LOGIN_REFUSED) {
     return new SqlLoginRefusedError({ cause: error });
   }
   const explanation = particular[error.number] ?? GENERAL[error.number];

@@ -67,11 +67,12 @@ const IS_SQL_LOGIN = `EXISTS (SELECT 1 FROM sys.server_principals WHERE sid = SU
 
 /** EXECUTE on the project, or EXECUTE_OBJECTS on its folder. The views show only what has READ. */
 const MAY_EXECUTE = `EXISTS (
-    SELECT 1 FROM catalog.projects AS p JOIN catalog.folders AS f ON f.folder_id = p.folder_id
-    WHERE p.project_id IN (SELECT object_id FROM catalog.effective_object_permissions
-        WHERE object_type = 2 AND permission_type = 3)
-      OR f.folder_id IN (SELECT object_id FROM catalog.effective_object_permissions
-        WHERE object_type = 1 AND permission_type = 103))`;
+    SELECT 1 FROM catalog.projects AS p
+    JOIN catalog.folders AS f ON f.folder_id = p.folder_id
+    JOIN catalog.effective_object_permissions AS g
+      ON (g.object_type = 2 AND g.permission_type = 3 AND g.object_id = p.project_id)
+        OR (g.object_type = 1 AND g.permission_type = 103 AND g.object_id = f.folder_id)
+    WHERE g.object_type IN (1, 2))`;
 
 export function catalogFactsQuery(isAzure: boolean): string {
   const conditions: Record<keyof CatalogFacts, string> = {

@@ -9,7 +9,7 @@ export interface Notice {
 
 export function noticesFor(features: CatalogFeatures): Notice[] {
   const notices: Notice[] = [];
-  const obstacle = executionObstacle(features) ?? scaleOutObstacle(features);
+  const obstacle = defaultRunObstacle(features);
   if (obstacle) {
     notices.push(obstacle);
   }
@@ -57,8 +57,12 @@ export function executionObstacle(features: CatalogFeatures): Notice | undefined
   return features.isAzure ? scaleOutObstacle(features) : undefined;
 }
 
-/** Stands in the way of a run that leaves the place to the catalog. */
-export function scaleOutObstacle(features: CatalogFeatures): Notice | undefined {
+/** As `executionObstacle`, for a run that leaves its place to the catalog. */
+export function defaultRunObstacle(features: CatalogFeatures): Notice | undefined {
+  return executionObstacle(features) ?? scaleOutObstacle(features);
+}
+
+function scaleOutObstacle(features: CatalogFeatures): Notice | undefined {
   if (!features.runsInScaleOutByDefault || features.isAdmin || !features.lacksExecutorRole) {
     return undefined;
   }

@@ -1,5 +1,6 @@
 // What an error says about the server, the login or the network.
 import { AgentError } from '../agent/msdb.ts';
+import { SQL_LOGIN_REFUSED } from '../catalog/explain.ts';
 import { ExplainedError, messageOf } from '../errors.ts';
 import { timeoutIn } from '../faults.ts';
 import { ConnectError, SqlServerError } from '../sql.ts';
@@ -12,7 +13,6 @@ const PLEASE_REPORT = 'If the catalog is intact, please send us the copy for a b
 
 /** No permission on an object, a column or a database. */
 const NOT_PERMITTED = [229, 230, 916];
-const SQL_LOGIN_REFUSED = 27_123;
 
 export function failureOf(error: unknown, whenSlow = WHEN_SLOW): Outcome {
   if (error instanceof ConnectError) {

@@ -2,7 +2,7 @@
 import { ASK_FOR_ROLE, START_AGENT } from '../agent/msdb.ts';
 import { visibilityNote, type AgentStatus } from '../agent/status.ts';
 import type { CatalogFeatures } from '../catalog/features.ts';
-import { executionObstacle, noticesFor, scaleOutObstacle } from '../catalog/notices.ts';
+import { defaultRunObstacle, noticesFor } from '../catalog/notices.ts';
 import { ASK_FOR_WORKERS, NO_RIGHT_TO_WORKERS } from '../catalog/workers.ts';
 import type { Finding, Outcome } from './finding.ts';
 
@@ -18,7 +18,7 @@ export function catalogRights(features: CatalogFeatures): Finding[] {
 }
 
 function running(features: CatalogFeatures): Outcome {
-  const obstacle = executionObstacle(features) ?? scaleOutObstacle(features);
+  const obstacle = defaultRunObstacle(features);
   if (obstacle) {
     const detail = `${obstacle.summary}. ${obstacle.detail}`;
     return { state: 'failed', detail, codes: [obstacle.kind] };

@@ -1,6 +1,12 @@
 // A package that an Execute Package Task calls has no execution of its own. It is found in the
 // statistics and messages of its project's recent executions, which are cheap to read by id only.
-import { LoggingLevel, MessageType, ParameterObjectType, Status } from '../catalog/codes.ts';
+import {
+  LoggingLevel,
+  MessageType,
+  ParameterObjectType,
+  Status,
+  UNFINISHED_STATUSES,
+} from '../catalog/codes.ts';
 import { EXECUTION_COLUMNS } from '../runs/executions.ts';
 import { firstRowOf, type SqlResult } from '../sql.ts';
 
@@ -17,8 +23,8 @@ const DECLARE_PARENTS = `
 DECLARE @parents TABLE (id bigint PRIMARY KEY, package_number int, status int);
 INSERT INTO @parents (id, package_number, status)`;
 
-// These are counted apart, so that stuck runs crowd out no others and none that is going is cut.
-const UNFINISHED = `(${Status.running}, ${Status.pending}, ${Status.stopping})`;
+// These are counted apart from the ended ones, so that neither kind crowds out the other.
+const UNFINISHED = `(${UNFINISHED_STATUSES.join(', ')})`;
 
 const RECENT_EXECUTIONS = `
 SELECT r.execution_id, r.package_number, r.status
@@ -124,9 +130,10 @@ function selectChildrenOf(parents: string): string {
 export const SELECT_CHILDREN_OF_ONE = selectChildrenOf(ONE_EXECUTION);
 
 /**
- * Two result sets for `childRunsOf`, and one for `parentsCutIdOf`. It needs `@project_id`; `@package`, which is NULL for every
- * package; `@count`, the number of runs wanted of each; `@reach`, the id above which to look; and
- * `@since`, which is NULL or a time before which no run is wanted.
+ * Two result sets for `childRunsOf`, and one for `parentsCutIdOf`. It needs `@project_id`;
+ * `@package`, which is NULL for every package; `@count`, the number of runs wanted of each;
+ * `@reach`, the id above which to look; and `@since`, which is NULL or a time before which no run
+ * is wanted.
  */
 export const SELECT_CHILD_RUNS = selectChildrenOf(RECENT_EXECUTIONS) + SELECT_CUT;
 

@@ -1,7 +1,7 @@
 // Lists executions. The catalog has no index on status, time or name, so every query walks down
 // the ids, is narrowed by the project's id where it can be, and is told where to stop.
 import type { Catalog } from '../catalog/catalog.ts';
-import { Status } from '../catalog/codes.ts';
+import { Status, UNFINISHED_STATUSES } from '../catalog/codes.ts';
 import { DECLARE_PROJECT_ID } from '../catalog/package-setup.ts';
 import type { PackagePath, ProjectPath } from '../catalog/paths.ts';
 import { read, RUNNING_WINDOW } from '../catalog/read.ts';
@@ -12,7 +12,7 @@ import { parentsCutIdOf, SELECT_CHILD_RUNS, SELECT_SILENT_FAILURES } from './chi
 import { minutesIn } from './period.ts';
 
 export const STATUS_GROUPS = {
-  running: [Status.running, Status.pending, Status.stopping],
+  running: UNFINISHED_STATUSES,
   failed: [Status.failed, Status.endedUnexpectedly],
   succeeded: [Status.succeeded, Status.completed],
   cancelled: [Status.cancelled],

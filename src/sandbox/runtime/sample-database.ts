@@ -84,7 +84,7 @@ const BANK_HOLIDAYS: Cell[][] = [
 
 /**
  * A job fails in a year in which its calendar has no date, and these let one run on the sample.
- * Filling leaves a date switched off, so they are not Christmas.
+ * They are ordinary days, since filling the calendar would leave a holiday switched off.
  */
 function switchedOffDates(year: number): Cell[][] {
   return [year, year + 1].map((covered) => [`${covered}-06-30`, 0]);

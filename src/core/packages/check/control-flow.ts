@@ -1,4 +1,5 @@
 // Whether the tasks of one container and the constraints between them make a flow that can run.
+import { groupBy } from '../../group-by.ts';
 import type { Constraint, Executable } from '../model.ts';
 import type { PackageProblem } from './problem.ts';
 
@@ -83,10 +84,9 @@ function linksIn({ children, constraints }: Executable): Link[] {
  * search keeps its own stack, since a generated chain may be longer than the call stack allows.
  */
 function closingLinks(links: Link[]): Link[] {
-  const unfollowed = new Map(links.map(({ from }): [Executable, Link[]] => [from, []]));
-  for (const link of links.toReversed()) {
-    unfollowed.get(link.from)?.push(link);
-  }
+  const unfollowed = groupBy(links, ({ from }) => from);
+  // They are taken from the end.
+  unfollowed.forEach((own) => own.reverse());
   // Starting where a run starts blames the link that points backwards.
   const waiting = new Set(links.map(({ to }) => to));
   const sources = [...unfollowed.keys()];

@@ -65,7 +65,6 @@ export const MOST_RUNS_A_POLL = 100;
 export const MOST_WANTED_A_POLL = 1000;
 const ROWS_A_POLL = 5000;
 const SMALLEST_PAGE = 250;
-/** Short, since a link that has gone silent is noticed only by this. */
 
 const IN_AUDIT = `m.operation_id = @operation_id
     AND m.event_message_id > @audit_from AND m.event_message_id <= @audit_to`;
