@@ -51,15 +51,28 @@ test('runs that end while the overview is being read start no second read beside
   const before = overviewReads();
   run.setStatus(7);
   await editor.notification(`execution ${run.executionId}`);
-  await view.row(
-    PATIENT,
-    new RegExp(`Succeeded.*${run.executionId}|${run.executionId}.*Succeeded`),
-  );
+  const newestRun = async () => (await view.children(PATIENT))[0].description;
+  await expect.poll(newestRun, { timeout: PATIENCE_MS }).toMatch(/^Succeeded/);
   expect(overviewReads()).toBe(before);
 
   await view.collapse(PATIENT);
   proxy.cutAll();
   await expect.poll(overviewReads, { timeout: PATIENCE_MS }).toBeGreaterThanOrEqual(before + 2);
+});
+
+test('a followed run waits for a slow server, and is not said to be reconnecting', async () => {
+  const view = await editor.view('Runs', { alone: true });
+  const run = await startHeldRun(sandbox, await openCatalog(await sandbox.raw()));
+  await view.expand(PATIENT);
+  await (await view.rightClick(PATIENT, /Running/)).choose('Attach to Run');
+  await editor.outputText('SSIS Runs', `Execution ${run.executionId}`);
+
+  await proxy.inject({ action: 'slow', when: 'before', request: '@page_size' });
+  const statusBar = () => editor.page.locator('.statusbar').innerText();
+  await expect.poll(statusBar, { timeout: PATIENCE_MS }).toContain('Package.dtsx: Waiting');
+  expect(await editor.outputText('SSIS Runs', 'more than 20 s')).not.toContain('Reconnecting');
+  await editor.screenshot('run-slow-server');
+  await view.collapse(PATIENT);
 });
 
 test('a list of runs that times out says what was slow, and is not asked for again', async () => {

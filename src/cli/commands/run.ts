@@ -6,6 +6,7 @@ import { readRunErrors } from '../../core/failures/run-errors.ts';
 import { describeAlreadyRunning } from '../../core/history/already-running.ts';
 import { readExecution } from '../../core/runs/executions.ts';
 import { followRun, type RunEvent } from '../../core/runs/follow/follow.ts';
+import { interruptionOf } from '../../core/runs/follow/watch.ts';
 import { logLine, statusLine } from '../../core/runs/format.ts';
 import type { RunMessage } from '../../core/runs/message.ts';
 import type { ExecutionRequest } from '../../core/runs/request.ts';
@@ -134,10 +135,7 @@ function print(output: Output, event: RunEvent): Promise<void> {
       output.warn(event.advice);
       break;
     case 'reconnecting':
-      output.note(
-        `${event.isSlow ? 'Waiting longer' : 'Reconnecting'}. ${event.reason}`,
-        'warning',
-      );
+      output.note(`${interruptionOf(event)}. ${event.reason}`, 'warning');
       break;
     case 'reconnected':
       output.note('Following again.');

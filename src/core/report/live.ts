@@ -2,6 +2,7 @@ import type { Catalog } from '../catalog/catalog.ts';
 import { isFinal, MessageType } from '../catalog/codes.ts';
 import { isPassingFault } from '../faults.ts';
 import { followRun, type RunEvent } from '../runs/follow/follow.ts';
+import { interruptionOf } from '../runs/follow/watch.ts';
 import type { RunMessage } from '../runs/message.ts';
 import { poll } from '../waiting.ts';
 import { ReportReader } from './reader.ts';
@@ -14,7 +15,7 @@ const QUIET_POLL_MS = 5000;
 export interface ReportListener {
   report(report: RunReport): void;
   messages(messages: RunMessage[]): void;
-  /** Why the server is out of reach; undefined when it is back. */
+  /** That the server gives no answer, and why; undefined when it is back. */
   connection(problem: string | undefined): void;
 }
 
@@ -50,7 +51,7 @@ export async function watchReport(
       case 'stillPending':
         return;
       case 'reconnecting':
-        return listener.connection(event.reason);
+        return listener.connection(`${interruptionOf(event)}. ${event.reason}`);
       case 'reconnected':
         return listener.connection(undefined);
     }

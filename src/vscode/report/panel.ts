@@ -77,7 +77,7 @@ export class ReportPanel {
       const listener = {
         report: (report: RunReport) => signal.aborted || this.show(report),
         messages: (messages: RunMessage[]) => this.lines.add(messages).forEach(this.post),
-        connection: (reason?: string) => this.warn(reason && `Reconnecting. ${reason}`),
+        connection: (problem?: string) => this.warn(problem),
       };
       const options = { serverName: serverLabel(server), signal };
       await watchReport(await server.catalog(), executionId, listener, options);

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { formatPath } from '../../core/catalog/paths.ts';
 import { CancelledError, messageOf } from '../../core/errors.ts';
 import type { RunEvent } from '../../core/runs/follow/follow.ts';
+import { interruptionOf } from '../../core/runs/follow/watch.ts';
 import { logLine, messageLine, statusLine } from '../../core/runs/format.ts';
 import type { RunMessage } from '../../core/runs/message.ts';
 import { counted } from '../../core/text.ts';
@@ -41,7 +42,7 @@ export class RunOutput {
       case 'stillPending':
         return this.say(run, 'Following', event.advice);
       case 'reconnecting':
-        return this.say(run, event.isSlow ? 'Waiting' : 'Reconnecting', event.reason);
+        return this.say(run, interruptionOf(event), event.reason);
       case 'reconnected':
         return this.say(run, 'Following', 'The server answers again. Nothing was missed.');
     }

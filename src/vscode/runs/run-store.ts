@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { samePackage, type PackagePath, type ProjectPath } from '../../core/catalog/paths.ts';
 import { isRunning, listRuns } from '../../core/history/runs.ts';
 import { followRun, type RunEvent, type RunState } from '../../core/runs/follow/follow.ts';
+import { interruptionOf, type Interruption } from '../../core/runs/follow/watch.ts';
 import type { Server } from '../connections/server.ts';
 import type { SeenRun, SeenRuns } from './seen-runs.ts';
 
@@ -28,7 +29,7 @@ export interface FollowedRun extends RunTarget, FollowOptions {
   readonly path: PackagePath;
   /** Undefined until the first poll is answered. */
   state: RunState | undefined;
-  isReconnecting: boolean;
+  interruption?: Interruption;
 }
 
 export interface RunEnding {
@@ -111,7 +112,7 @@ export class RunStore implements vscode.Disposable {
       return existing;
     }
     const { server, executionId } = target;
-    const run = { server, executionId, path, ...options, state: undefined, isReconnecting: false };
+    const run = { server, executionId, path, ...options, state: undefined };
     const controller = new AbortController();
     this.following.set(run, controller);
     this.begun.fire(run);
@@ -150,7 +151,7 @@ export class RunStore implements vscode.Disposable {
       run.state = event.state;
       this.record(run.server, [{ ...event.state, id: run.executionId, path: run.path }]);
     }
-    run.isReconnecting = event.kind === 'reconnecting';
+    run.interruption = event.kind === 'reconnecting' ? interruptionOf(event) : undefined;
     this.events.fire({ run, event });
     if (event.kind !== 'messages') {
       this.changes.fire(run);

@@ -4,11 +4,8 @@ import { serverLabel } from '../ui/server-label.ts';
 import { withoutIcons } from '../ui/text.ts';
 import type { FollowedRun, RunStore } from './run-store.ts';
 
-export function describeProgress({ state, isReconnecting }: FollowedRun): string {
-  if (isReconnecting) {
-    return 'Reconnecting';
-  }
-  return state ? statusName(state.status) : 'Starting';
+export function describeProgress({ state, interruption }: FollowedRun): string {
+  return interruption ?? (state ? statusName(state.status) : 'Starting');
 }
 
 /** One item for the runs that are being followed, hidden when there are none. */
@@ -37,7 +34,7 @@ export function showRunsInStatusBar(runs: RunStore): vscode.Disposable {
 }
 
 function iconFor(followed: FollowedRun[]): string {
-  if (followed.some((run) => run.isReconnecting)) {
+  if (followed.some((run) => run.interruption === 'Reconnecting')) {
     return 'debug-disconnect';
   }
   return followed.every(({ state }) => state && isFinal(state.status)) ? 'output' : 'sync~spin';

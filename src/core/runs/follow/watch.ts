@@ -12,6 +12,13 @@ export type RunEvent =
   | { kind: 'reconnecting'; reason: string; isSlow: boolean }
   | { kind: 'reconnected' };
 
+export type Interruption = 'Reconnecting' | 'Waiting';
+
+/** What following is said to be doing while the server gives no answer. */
+export function interruptionOf({ isSlow }: { isSlow: boolean }): Interruption {
+  return isSlow ? 'Waiting' : 'Reconnecting';
+}
+
 export const FASTEST_POLL_MS = 250;
 export const SLOWEST_POLL_MS = 5000;
 /** Nothing stops a message from being written after the final status. */
